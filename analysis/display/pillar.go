@@ -1,0 +1,25 @@
+package display
+
+import (
+	"strings"
+
+	"k8s-pillar-ls/analysis/reclass"
+)
+
+// AppendPillar appends a node's classes, applications and parameters as a YAML mapping at the given indentation.
+func AppendPillar(out []byte, pillar *reclass.Pillar, indent int, secrecy Secrecy) []byte {
+	margin := strings.Repeat(" ", indent)
+	for _, list := range []struct {
+		key   string
+		names []string
+	}{{"classes", pillar.ClassNames()}, {"applications", pillar.Applications()}} {
+		if out = append(out, margin+list.key+":"...); len(list.names) == 0 {
+			out = append(out, " []"...)
+		}
+		for _, name := range list.names {
+			out = AppendString(append(out, "\n"+margin+"  - "...), name)
+		}
+		out = append(out, '\n')
+	}
+	return AppendYAML(append(out, margin+"parameters:"...), pillar.Parameters(), indent, secrecy)
+}

@@ -1,0 +1,98 @@
+// Package finding defines what the rules report.
+package finding
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"k8s-pillar-ls/analysis/source"
+)
+
+// Severity says how much a finding matters. Greater is worse.
+type Severity uint8
+
+// The severities. A rule that is Off reports nothing.
+const (
+	Off Severity = iota
+	Hint
+	Info
+	Warning
+	Error
+)
+
+// SeverityNames spells each severity, in order.
+var SeverityNames = []string{"off", "hint", "info", "warning", "error"}
+
+func (s Severity) String() string { return SeverityNames[s] }
+
+// ParseSeverity is the inverse of String.
+func ParseSeverity(name string) (Severity, bool) {
+	index := slices.Index(SeverityNames, name)
+	return Severity(max(index, 0)), index >= 0
+}
+
+// A Finding is one cause of trouble, at the place that causes it.
+type Finding struct {
+	Rule     string
+	Severity Severity
+	Span     source.Span
+	// Message names the culprit and the consequence, and Remedy what to do. Neither holds a secret.
+	Message, Remedy string
+	// Subject tells apart the findings of one rule at one key, and stays the same when lines move.
+	Subject string
+	// Nodes are sorted. A finding in a class that no node includes has none.
+	Nodes   []string
+	Related []Related
+	// Fixes are proposals. They are verified before anyone is offered them.
+	Fixes []Fix
+	// Migrates is set when the fix is the migration of the network sections.
+	Migrates bool
+}
+
+// A Related is another place that has a part in a finding.
+type Related struct {
+	Span    source.Span
+	Message string
+}
+
+// A Fix is an edit that mends a finding.
+type Fix struct {
+	Title string
+	Edits []source.Edit
+	// Effect is what the fix may do to rendered values.
+	Effect Effect
+}
+
+// Effect says what a fix is meant to change.
+type Effect uint8
+
+// The effects.
+const (
+	// ChangesValue fixes correct the value at the finding, and so whatever is built from it.
+	ChangesValue Effect = iota
+	// ChangesNetwork fixes alter nothing outside the network sections.
+	ChangesNetwork
+	// ChangesNothing fixes leave every node as it is.
+	ChangesNothing
+	// Tidies fixes also lose no text that says anything, so they may run unasked.
+	Tidies
+)
+
+// Text returns the message and the remedy as one sentence.
+func (f *Finding) Text() string {
+	if f.Remedy == "" {
+		return f.Message
+	}
+	return f.Message + "; " + f.Remedy
+}
+
+// Compare orders findings by path, offset and rule.
+func Compare(a, b *Finding) int {
+	return cmp.Or(a.Span.Compare(b.Span), strings.Compare(a.Rule, b.Rule), strings.Compare(a.Message, b.Message))
+}
+
+// Replace returns the fix that writes text over a span.
+func Replace(title string, span source.Span, text string, effect Effect) []Fix {
+	return []Fix{{Title: title, Edits: []source.Edit{{Span: span, NewText: text}}, Effect: effect}}
+}

@@ -1,0 +1,213 @@
+package inventory
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s-pillar-ls/analysis/reclass"
+)
+
+// The rules of reclass:storage:class_mapping run when a machine registers, with facts that are not in the model.
+// A stand-in is the machine about which nothing is known but that it meets one rule's conditions.
+
+const hostnameFact = "node_hostname"
+
+var (
+	placeholder = regexp.MustCompile(`<<(\w+)>>`)
+	condition   = regexp.MustCompile(`^(.*?)__(equals|startswith)__(.*)$`)
+)
+
+// A fact is what is known of one property of a machine: its value, or only how that starts.
+type fact struct {
+	text     string
+	isPrefix bool
+}
+
+type facts map[string]fact
+
+// A verdict says whether a rule applies to the machines that a stand-in stands for.
+type verdict uint8
+
+const (
+	never verdict = iota
+	sometimes
+	always
+)
+
+// expand puts in the facts that are known, and reports whether those were all.
+func (f facts) expand(template string) (string, bool) {
+	text := placeholder.ReplaceAllStringFunc(template, func(match string) string {
+		if known, ok := f[match[2:len(match)-2]]; ok && !known.isPrefix {
+			return known.text
+		}
+		return match
+	})
+	return text, !placeholder.MatchString(text)
+}
+
+func conditionsOf(rule reclass.Value) []string {
+	expression := rule.Get("expression")
+	if expression.Kind() == reclass.String {
+		return []string{expression.Text()}
+	}
+	var conditions []string
+	for item := range expression.Items() {
+		conditions = append(conditions, item.Text())
+	}
+	return conditions
+}
+
+// factName returns the name in text if text is just one placeholder.
+func factName(text string) string {
+	if match := placeholder.FindStringSubmatch(text); match != nil && match[0] == text {
+		return match[1]
+	}
+	return ""
+}
+
+// assume adds what a rule's conditions say about the machines that meet them.
+func (f facts) assume(rule reclass.Value) {
+	for _, text := range conditionsOf(rule) {
+		if parts := condition.FindStringSubmatch(text); parts != nil && factName(parts[1]) != "" {
+			wanted, _ := f.expand(parts[3])
+			f[factName(parts[1])] = fact{wanted, parts[2] == "startswith"}
+		}
+	}
+}
+
+func (f facts) judge(rule reclass.Value) verdict {
+	result := always
+	for _, text := range conditionsOf(rule) {
+		if parts := condition.FindStringSubmatch(text); parts != nil {
+			result = min(result, f.judgeCondition(parts[1], parts[2] == "startswith", parts[3]))
+		}
+	}
+	return result
+}
+
+func (f facts) judgeCondition(subject string, byPrefix bool, wanted string) verdict {
+	wanted, _ = f.expand(wanted)
+	text, complete := f.expand(subject)
+	known := fact{text: text}
+	if !complete {
+		known = fact{text: f[factName(subject)].text, isPrefix: true}
+	}
+	switch {
+	case byPrefix && strings.HasPrefix(known.text, wanted), !known.isPrefix && known.text == wanted:
+		return always
+	case known.isPrefix && strings.HasPrefix(wanted, known.text):
+		return sometimes
+	}
+	return never
+}
+
+func (o *Offspring) addStandIns(master *reclass.Pillar, cluster string) {
+	rules := slices.Collect(master.Get("reclass", "storage", "class_mapping").Items())
+	domain := master.Get(Param, "cluster_domain")
+	common := facts{"node_domain": {text: domain.Text()}}
+	if domain.Kind() != reclass.String {
+		_, own, _ := strings.Cut(master.Node.Name, ".")
+		common["node_domain"] = fact{text: own}
+	}
+	if cluster != "" {
+		common["node_cluster"] = fact{text: cluster}
+	}
+
+	taken := map[string]facts{}
+	for _, role := range rules {
+		if role.Get("node_class").Kind() != reclass.Map {
+			continue
+		}
+		machine := maps.Clone(common)
+		machine.assume(role)
+		host := machine[hostnameFact]
+		if host.isPrefix || host.text == "" {
+			host.text += "*"
+		}
+		if other := taken[host.text]; maps.Equal(other, machine) {
+			continue
+		} else if other != nil {
+			host.text += "+" + role.Name()
+		}
+		taken[host.text] = machine
+
+		spec := Spec{Origin: Mapping, Place: role.Written().KeySpan(), Entry: "reclass:storage:class_mapping:" + role.Name()}
+		spec.Name = strings.TrimSuffix(fmt.Sprintf("%s.%s", host.text, machine["node_domain"].text), ".")
+		spec.Domain = domain
+		spec.Build = func() *reclass.Entity {
+			return machine.build(master.Options.NewBuilder(spec.Name, spec.Place.File), role, rules)
+		}
+		o.Specs = append(o.Specs, spec)
+	}
+}
+
+func (f facts) build(b *reclass.Builder, role reclass.Value, rules []reclass.Value) *reclass.Entity {
+	// What only some of the machines get is set, but to no known value.
+	for _, rule := range rules {
+		if f.judge(rule) == sometimes && f[hostnameFact].text != "" {
+			for param := range rule.Get("node_param").Items() {
+				b.SetText([]string{Param, param.Name()}, reclass.Unknown, "<<"+param.Name()+">>", param)
+			}
+		}
+	}
+	for _, rule := range rules {
+		if f.judge(rule) == always {
+			f.addClasses(b, rule.Get("node_class"))
+			f.setParams(b, rule.Get("node_param"))
+		}
+	}
+	f.setTemplate(b, []string{"linux", "system", "name"}, "<<"+hostnameFact+">>", role)
+	f.setTemplate(b, []string{"linux", "system", "domain"}, "<<node_domain>>", role)
+	setSystem(b, "linux", "cluster", reclass.Value{}, "default")
+	setSystem(b, "linux", "environment", reclass.Value{}, "prd")
+	return b.Entity()
+}
+
+func (f facts) addClasses(b *reclass.Builder, classes reclass.Value) {
+	for item := range classes.Get("value_template").Items() {
+		if name, complete := f.expand(item.Text()); complete {
+			addClass(b, name, item)
+		} else {
+			b.MarkPartial()
+		}
+	}
+	for item := range classes.Get("value").Items() {
+		addClass(b, item.Text(), item)
+	}
+}
+
+func (f facts) setParams(b *reclass.Builder, params reclass.Value) {
+	for param := range params.Items() {
+		path := []string{Param, param.Name()}
+		switch value, template := param.Get("value"), param.Get("value_template"); {
+		case value.IsTrue() || value.Kind().IsUnsure():
+			b.SetValue(path, value, param)
+		case template.IsTrue():
+			f.setTemplate(b, path, template.Text(), param)
+		}
+	}
+}
+
+func (f facts) setTemplate(b *reclass.Builder, path []string, template string, from reclass.Value) {
+	text, complete := f.expand(template)
+	kind := reclass.Unknown
+	if complete {
+		kind = reclass.String
+	}
+	b.SetText(path, kind, text, from)
+}
+
+// clusterParams returns what the cluster_param of all rules set, or nil.
+func clusterParams(master *reclass.Pillar) *reclass.Entity {
+	b := master.Options.NewBuilder("cluster.overrides", master.Node.Entity.File)
+	for rule := range master.Get("reclass", "storage", "class_mapping").Items() {
+		facts{}.setParams(b, rule.Get("cluster_param"))
+	}
+	if late := b.DetachedEntity(); !late.IsEmpty() {
+		return late
+	}
+	return nil
+}

@@ -1,0 +1,181 @@
+package migrate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"k8s-pillar-ls/analysis/model"
+	"k8s-pillar-ls/analysis/network"
+	"k8s-pillar-ls/analysis/reclass"
+	"k8s-pillar-ls/analysis/source"
+	"k8s-pillar-ls/schema"
+)
+
+// A chain is a set of classes that override each other, with their nodes. It migrates whole or not at all,
+// because a node with half of it migrated would be read rightly by no formula.
+type chain struct {
+	model  *model.Resolution
+	target schema.Layout
+	nodes  []*model.Node
+	sites  []*site
+	// pointers are the references into the network sections.
+	pointers []pointer
+
+	// expandsAliases is set for the second attempt, which writes out what the first edited in place.
+	expandsAliases bool
+	blocked        bool
+	rewrites       []source.Rewrite
+	obstacles      []Remark
+	notes          []Remark
+	outOfReach     []string
+	// leftOut holds the files that no machine includes and that could not be migrated.
+	leftOut map[*source.File]bool
+}
+
+// A pointer is a reference into a network section.
+type pointer struct {
+	*reclass.Reference
+	role  string
+	below []string
+	nodes []*model.Node
+}
+
+// A partition joins nodes, files and clusters into chains.
+type partition map[any]any
+
+func (p partition) find(member any) any {
+	root := member
+	for p[root] != nil {
+		root = p[root]
+	}
+	for member != root {
+		member, p[member] = p[member], root
+	}
+	return root
+}
+
+func (p partition) join(a, b any) {
+	if a, b = p.find(a), p.find(b); a != b {
+		p[a] = b
+	}
+}
+
+type siteKey struct {
+	entity *reclass.Entity
+	role   string
+}
+
+func findChains(r *model.Resolution, layouts *network.Layouts, request Request) []*chain {
+	groups, byKey := partition{}, map[siteKey]*site{}
+	var sites []*site
+	var outdated []*model.Node
+	var wanted []any
+	for _, node := range r.All {
+		isOutdated := false
+		for _, seen := range survey(node) {
+			key := siteKey{seen.entity, seen.role}
+			if byKey[key] == nil {
+				byKey[key], sites = seen, append(sites, seen)
+			} else {
+				byKey[key].visits = append(byKey[key].visits, seen.visits...)
+			}
+			if seen.visits[0].isOutdated(seen.role, cmp.Or(request.To, layouts.Of(node))) {
+				if isOutdated = true; request.Wants(seen.entity.File.Path) {
+					wanted = append(wanted, node)
+				}
+				groups.join(node, seen.entity.File)
+			}
+		}
+		if isOutdated {
+			outdated = append(outdated, node)
+			if request.Wants(node.Place.File.Path) || node.Cluster != "" && request.Wants(r.ClusterFolder(node.Cluster)) {
+				wanted = append(wanted, node)
+			}
+			// One Salt master, and so one formula, serves a whole cluster.
+			if node.IsMachine() && node.Cluster != "" {
+				groups.join(node, node.Cluster)
+			}
+		}
+	}
+	pointers := findPointers(r)
+	for _, p := range pointers {
+		for _, node := range p.nodes {
+			if groups[node] != nil {
+				groups.join(node, p.Node.File)
+			}
+		}
+	}
+
+	var chains []*chain
+	byRoot := map[any]*chain{}
+	for _, member := range wanted {
+		if root := groups.find(member); byRoot[root] == nil {
+			byRoot[root] = &chain{model: r}
+			chains = append(chains, byRoot[root])
+		}
+	}
+	for _, node := range outdated {
+		if c := byRoot[groups.find(node)]; c != nil {
+			c.nodes = append(c.nodes, node)
+		}
+	}
+	for _, c := range chains {
+		c.chooseTarget(layouts, request.To)
+	}
+	for _, s := range sites {
+		// A site that is outdated only for the chain's target, not for its nodes' own layout, has joined nothing.
+		for _, v := range s.visits {
+			if c := byRoot[groups.find(v.node)]; c != nil && v.isOutdated(s.role, c.target) {
+				c.sites = append(c.sites, s)
+				break
+			}
+		}
+	}
+	for _, p := range pointers {
+		if c := byRoot[groups.find(p.Node.File)]; c != nil {
+			c.pointers = append(c.pointers, p)
+		}
+	}
+	return chains
+}
+
+func findPointers(r *model.Resolution) []pointer {
+	var pointers []pointer
+	for _, file := range r.Files() {
+		if file.Content().Entity == nil {
+			continue
+		}
+		for _, reference := range file.Content().Entity.References {
+			if role, below, ok := network.Split(reference.Path); ok && len(below) > 0 {
+				pointers = append(pointers, pointer{reference, role, below, r.Including(file.Path)})
+			}
+		}
+	}
+	return pointers
+}
+
+func (c *chain) chooseTarget(layouts *network.Layouts, requested schema.Layout) {
+	if c.target = requested; requested != "" {
+		return
+	}
+	// cnis is only the default, so any evidence of the other layout decides.
+	enabled := slices.IndexFunc(c.nodes, func(node *model.Node) bool { return layouts.Of(node) == schema.Enabled })
+	listing := slices.IndexFunc(c.nodes, func(node *model.Node) bool {
+		return layouts.Of(node) == schema.CNIs && network.OwnLayout(node) == schema.CNIs
+	})
+	switch c.target = schema.CNIs; {
+	case layouts.OldFormula != "":
+		c.block(c.nodes[0].Place, fmt.Sprintf("the installed formula still reads engine (%s) and would ignore both new layouts; "+
+			"upgrade it, or choose the layout of the formula that you will install", c.model.Config.Relative(layouts.OldFormula)))
+	case enabled >= 0 && listing >= 0:
+		c.block(c.nodes[enabled].Place, fmt.Sprintf("%s is in the enabled layout and %s in cnis, but they share classes; choose one layout for both",
+			c.nodes[enabled].ID, c.nodes[listing].ID))
+	case enabled >= 0:
+		c.target = schema.Enabled
+	}
+}
+
+func (c *chain) block(at source.Span, text string) {
+	c.blocked, c.obstacles = true, append(c.obstacles, Remark{at, text})
+}

@@ -1,0 +1,206 @@
+package migrate
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"k8s-pillar-ls/analysis/network"
+	"k8s-pillar-ls/analysis/source"
+	"k8s-pillar-ls/analysis/yamldoc"
+	"k8s-pillar-ls/schema"
+)
+
+// switchesAreClear refuses a site whose choice of CNIs has no sure meaning, or none in the target layout.
+func (e siteEdit) switchesAreClear() bool {
+	for _, v := range e.visits {
+		at := v.own.Place(e.target.Other(), "").Written().KeySpan()
+		chosen := slices.Concat(v.own.ByEngine(), v.own.Listed(), v.own.Flagged(true))
+		switch unknown := network.Without(chosen, schema.CNINames(e.target)); {
+		case !v.own.Exist() || v.own.IsUnsure():
+		case v.final.Disagreement() != "":
+			e.refuse(at, "on %s, %s; remove the one that is not meant", v.node.ID, v.final.Disagreement())
+			return false
+		case len(unknown) > 0:
+			e.refuse(at, "this chooses %s, which the %s layout does not have", network.Spell(unknown[:1]), e.target)
+			return false
+		}
+	}
+	return true
+}
+
+func (e siteEdit) anyVisit(holds func(visit) bool) bool { return slices.ContainsFunc(e.visits, holds) }
+
+// switchByList writes cnis. Lists append where scalars override, so a class that departs from its base gets ~cnis.
+func (e siteEdit) switchByList() {
+	own := e.visits[0].own
+	usesFlags := e.anyVisit(func(v visit) bool {
+		return len(v.own.Flags) > 0 || !v.own.Engine.Exists() && !v.own.List.Exists() && len(network.Without(v.before, v.after)) > 0
+	})
+	switch {
+	case own.List.Exists():
+		if list := e.at(schema.CNIsKey); own.Engine.Exists() && e.anyVisit(func(v visit) bool { return v.inherits }) && list.Key != nil {
+			e.Apply(renaming(list.Key, list.Key.Text, e.replacing(list.Key.Text)))
+		}
+		e.remove(schema.EngineKey)
+	case usesFlags:
+		e.listFromFlags()
+	case e.at(schema.EngineKey).Key != nil:
+		e.listFromEngine()
+	}
+	for _, section := range schema.Network().Members {
+		if e.at(section.Name, schema.EnabledKey).Key != nil && section.CNI != "" {
+			e.remove(section.Name, schema.EnabledKey)
+			if _, replaces := network.Member(e.visits[0].definition.Value, section.Name); !replaces {
+				e.removeIfEmpty([]string{section.Name})
+			}
+		}
+	}
+}
+
+// replacing returns a key with the override prefix, which it may have already.
+func (e siteEdit) replacing(key string) string {
+	if _, has, _ := e.content.Options.SplitKey(key); has {
+		return key
+	}
+	return e.content.Options.OverridePrefix + key
+}
+
+func (e siteEdit) listFromEngine() {
+	engine := e.at(schema.EngineKey)
+	name := strings.Replace(engine.Key.Text, schema.EngineKey, schema.CNIsKey, 1)
+	if e.anyVisit(func(v visit) bool { return v.inherits }) {
+		name = e.replacing(name)
+	}
+	edits := []source.Edit{renaming(engine.Key, engine.Key.Text, name)}
+	value, file := engine.Value.FullSpan(), e.Doc.File
+	switch text := engine.Mapping().Text; {
+	case strings.HasSuffix(text, e.content.Options.Delimiter+schema.CNIsKey+e.content.Options.ReferenceClose):
+		// It was a copy of the other role's engine, and is now one of its list.
+	case engine.Mapping().Kind == yamldoc.Null && value.Start == value.End:
+		edits = append(edits, source.Edit{Span: value, NewText: " []"})
+	case engine.Mapping().Kind == yamldoc.Null || text == schema.NoEngine:
+		edits = append(edits, source.Edit{Span: value, NewText: "[]"})
+	case engine.Value.Style == yamldoc.BlockText:
+		edits = append(edits, source.Edit{Span: value, NewText: "[" + strconv.Quote(text) + "]"})
+	case engine.Value.Kind == yamldoc.Alias || yamldoc.IsWord(text) || engine.Parent.Style == yamldoc.Flow:
+		edits = append(edits, source.Edit{Span: value, NewText: "[" + value.Text() + "]"})
+	default:
+		// A reference cannot stand unquoted in brackets.
+		gap := file.Span(len(strings.TrimRight(file.Text[:value.Start], " \t\r\n")), value.Start)
+		dash := file.LineBreak() + strings.Repeat(" ", engine.Key.Column()+e.Doc.ListIndent()) + "- "
+		edits = append(edits, source.Edit{Span: gap, NewText: dash})
+	}
+	e.Apply(edits...)
+}
+
+func (e siteEdit) listFromFlags() {
+	sure := func(pick func(visit) []string) func(visit) ([]string, bool) {
+		return func(v visit) ([]string, bool) { return pick(v), !v.own.IsUnsure() }
+	}
+	takesAway := e.anyVisit(func(v visit) bool {
+		return len(network.Without(v.before, v.after)) > 0 || v.node.Pillar.IsPartial() && len(v.own.Flagged(false)) > 0
+	})
+	key := schema.CNIsKey
+	cnis, ok := uniform(e.visits, sure(func(v visit) []string { return network.Without(v.after, v.before) }))
+	switch {
+	case takesAway && e.anyVisit(func(v visit) bool { return v.node.Pillar.IsPartial() }):
+		e.refuse(e.place(""), "this turns a CNI off, which takes the whole list in the cnis layout, and some of the classes that add to the list are missing")
+		return
+	case takesAway:
+		key = e.replacing(key)
+		cnis, ok = uniform(e.visits, sure(func(v visit) []string { return v.after }))
+	case !ok:
+		// Some nodes then list a CNI twice, which does no harm.
+		cnis, ok = uniform(e.visits, sure(func(v visit) []string { return network.AsSet(append(v.own.Flagged(true), v.own.ByEngine()...)) }))
+	}
+	if !ok {
+		e.refuse(e.place(""), "the CNIs that this class leaves on differ from node to node, or are not known, so no one list can say them; set cnis in each cluster by hand")
+		return
+	}
+	e.noteLostReferences()
+	if len(cnis) > 0 || takesAway || e.anyVisit(func(v visit) bool { return !v.inherits }) {
+		e.Apply(e.at().Insert(yamldoc.NewSnippet(key, "["+strings.Join(cnis, ", ")+"]"), e.at().Mapping().PairAt(0))...)
+	}
+	e.remove(schema.EngineKey)
+}
+
+// switchByFlags sets enabled for the CNIs that the class chooses, and clears it for those that it overrides.
+func (e siteEdit) switchByFlags() {
+	own := e.visits[0].own
+	var on, off []string
+	if own.Engine.Exists() || own.List.Exists() {
+		var ok bool
+		if on, ok = uniform(e.visits, func(v visit) ([]string, bool) {
+			return network.AsSet(append(v.own.ByEngine(), v.own.Listed()...)), !v.own.IsUnsure()
+		}); !ok {
+			e.refuse(own.Place(schema.CNIs, "").Written().KeySpan(),
+				"a reference chooses the CNI here, and it differs from node to node or is not known; no key can say that, so set enabled in each cluster by hand")
+			return
+		}
+		e.noteLostReferences()
+	}
+	for _, v := range e.visits {
+		off = append(off, network.Without(v.before, v.after)...)
+		if _, replaces := network.Member(v.definition.Value, schema.CNIsKey); v.inherits && v.node.Pillar.IsPartial() && (own.Engine.Exists() || replaces) {
+			off = append(off, network.Without(schema.Network().Member(schema.EngineKey).Values, []string{schema.NoEngine})...)
+		}
+		for _, key := range schema.Network().Members {
+			if _, replaces := network.Member(v.definition.Value, key.Name); replaces && v.switchesByReplacing(key.Name, e.target) {
+				on = append(on, key.CNI)
+			}
+		}
+	}
+	if len(on) == 0 && (own.Engine.Exists() || own.List.Exists()) && len(own.Flags) == 0 && e.anyVisit(func(v visit) bool { return !v.inherits }) {
+		// Without any flag, nothing would show which layout this is.
+		off = append(off, schema.Calico)
+	}
+	for _, cni := range network.AsSet(slices.Concat(on, off)) {
+		if schema.Section(cni, e.target) != nil {
+			e.setFlag(cni, slices.Contains(on, cni))
+		}
+	}
+	e.remove(schema.EngineKey)
+	e.remove(schema.CNIsKey)
+}
+
+func (e siteEdit) setFlag(cni string, on bool) {
+	name, old := schema.Section(cni, e.target).Name, schema.EngineKey
+	if e.at(old).Key == nil {
+		old = schema.CNIsKey
+	}
+	e.ensureSection(name, old)
+	section, flag := e.at(name), yamldoc.NewSnippet(schema.EnabledKey, strconv.FormatBool(on))
+	// A section that is a reference has no room for the flag; the proof shows whether it gets it from there.
+	if !isMappingOrEmpty(section.Mapping()) || e.at(name, schema.EnabledKey).Key != nil {
+		return
+	}
+	var first yamldoc.Pair
+	if section.Mapping().PairCount() > 0 {
+		first = section.Mapping().PairAt(0)
+	}
+	var removal []source.Edit
+	if engine := e.at(schema.EngineKey); on && engine.Key != nil && engine.Value.Anchor() == "" {
+		// The flag takes over from engine, comments and all.
+		flag, removal = yamldoc.CopyAs(engine.Parent, engine.Pair, schema.EnabledKey, "true"), e.at().Cut(engine.Pair)
+	}
+	e.Apply(slices.Concat(section.Insert(flag, first), removal)...)
+}
+
+// noteLostReferences tells the user of a parameter that no longer steers the choice.
+func (e siteEdit) noteLostReferences() {
+	own := e.visits[0].own
+	switches := append(own.Items(), own.Engine, own.List)
+	for _, flag := range own.Flags {
+		if e.target == schema.CNIs {
+			switches = append(switches, flag.Value)
+		}
+	}
+	for _, value := range switches {
+		for _, reference := range value.References() {
+			e.remarks = append(e.remarks, Remark{reference.Span(), fmt.Sprintf("%s has one value on all these nodes, which is now written out; it no longer chooses the CNI",
+				e.content.Options.SpellWritten(reference))})
+		}
+	}
+}

@@ -1,0 +1,139 @@
+package analysis
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"k8s-pillar-ls/analysis/config"
+	"k8s-pillar-ls/analysis/finding"
+	"k8s-pillar-ls/analysis/migrate"
+	"k8s-pillar-ls/analysis/model"
+	"k8s-pillar-ls/analysis/network"
+	"k8s-pillar-ls/analysis/source"
+	"k8s-pillar-ls/analysis/words"
+	"k8s-pillar-ls/schema"
+)
+
+// A Migration is a verified plan, with what the user should know of it.
+type Migration struct {
+	*migrate.Plan
+	// Submodules maps each changed file that belongs to a git submodule to that one's folder.
+	Submodules map[string]string
+	// ToSupply holds the network findings that the migrated model has and this one has not. Its lines are the new ones.
+	ToSupply []migrate.Remark
+	// caveats are about the model as a whole.
+	caveats []string
+}
+
+// Migrate plans a migration. It fails only when ctx ends.
+func (r *Report) Migrate(ctx context.Context, request migrate.Request) (*Migration, error) {
+	plan, err := migrate.Make(ctx, r.Resolution, r.Layouts, request)
+	if err != nil {
+		return nil, err
+	}
+	m := &Migration{Plan: plan, Submodules: map[string]string{}}
+	for _, rewrite := range plan.Rewrites {
+		if folder := r.submoduleOf(rewrite.File.Path); folder != "" {
+			m.Submodules[rewrite.File.Path] = folder
+		}
+	}
+	if len(plan.Rewrites) == 0 {
+		return m, nil
+	}
+	m.caveats = r.caveats(plan)
+	after, err := newSnapshot(plan.After, r.Memo).Check(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	known := map[[2]string]bool{}
+	for _, f := range r.Findings {
+		known[[2]string{f.Span.File.Path, f.Message}] = true
+	}
+	for _, f := range after.Findings {
+		isNetwork := slices.Contains([]string{finding.NetworkSchema, finding.UnknownKey, finding.NetworkConflict}, f.Rule)
+		if isNetwork && !known[[2]string{f.Span.File.Path, f.Message}] {
+			m.ToSupply = append(m.ToSupply, migrate.Remark{Span: f.Span, Text: f.Text()})
+		}
+	}
+	return m, nil
+}
+
+func (r *Report) caveats(plan *migrate.Plan) []string {
+	var caveats []string
+	switch fixed := r.Layouts.Fixed; {
+	case r.Layouts.OldFormula != "":
+		caveats = append(caveats, "The installed formula still reads engine; upgrade it before you deploy this.")
+	case fixed != "" && !slices.Contains(plan.Targets, fixed) && r.Config.Layout != "":
+		caveats = append(caveats, fmt.Sprintf("%s still says layout: %s; change that too.", config.FileName, fixed))
+	case fixed != "" && !slices.Contains(plan.Targets, fixed):
+		caveats = append(caveats, fmt.Sprintf("The installed formula reads the %s layout; replace it before you deploy this.", fixed))
+	}
+	if slices.ContainsFunc(r.Machines, func(node *model.Node) bool {
+		return network.ReadSwitches(node.Pillar.Get(network.Path(network.Pool)...)).Engine.Text() == schema.OpenContrail && slices.Contains(plan.Verified, node.ID)
+	}) {
+		caveats = append(caveats, "These formulas also run kube-proxy on opencontrail nodes, where the oldest ones left it off.")
+	}
+	return caveats
+}
+
+// Summary says in a few lines what the migration does and leaves. show spells a path.
+func (m *Migration) Summary(show func(path string) string, written bool) []string {
+	var lines []string
+	section := func(title string, items []string) {
+		if len(items) > 0 {
+			lines = append(lines, title)
+		}
+		for _, item := range items {
+			lines = append(lines, "  "+item)
+		}
+	}
+	remarks := func(list []migrate.Remark) (items []string) {
+		for _, remark := range list {
+			items = append(items, fmt.Sprintf("%s:%d: %s", show(remark.Span.File.Path), remark.Span.Line(), remark.Text))
+		}
+		return items
+	}
+
+	switch verb := map[bool]string{true: "Changed", false: "This changes"}[written]; {
+	case len(m.Rewrites) > 0:
+		lines = append(lines, fmt.Sprintf("%s %s.", verb, words.Count(len(m.Rewrites), "file")))
+		for _, target := range m.Targets {
+			lines = append(lines, fmt.Sprintf("The %s layout is read by %s.", target, target.Formulas()))
+		}
+		lines = append(lines, fmt.Sprintf("Verified %s: each runs the same CNIs with the same settings, and nothing else differs.", words.Count(len(m.Verified), "node")))
+		if len(m.Verified) == 0 {
+			lines[len(lines)-1] = "Verified 0 nodes, since none includes these classes; each class alone means the same as before."
+		}
+	case m.IsComplete():
+		lines = append(lines, "Nothing to migrate.")
+	default:
+		lines = append(lines, "Nothing was migrated.")
+	}
+	lines = append(lines, m.caveats...)
+	var inSubmodules, outOfReach []string
+	for _, path := range slices.Sorted(maps.Keys(m.Submodules)) {
+		inSubmodules = append(inSubmodules, fmt.Sprintf("%s (in %s)", show(path), show(m.Submodules[path])))
+	}
+	for _, path := range m.OutOfReach {
+		outOfReach = append(outOfReach, show(path))
+	}
+	section("These belong to a git submodule, and need a commit there:", inSubmodules)
+	section("Out of reach behind a link; upgrade or migrate them where they live:", outOfReach)
+	section("Left alone:", remarks(m.Obstacles))
+	section("You must still supply or decide:", remarks(m.ToSupply))
+	section("Note:", remarks(m.Notes))
+	return lines
+}
+
+// submoduleOf returns the nearest folder below the root that holds path and is a git checkout of its own, or "".
+func (r *Report) submoduleOf(path string) string {
+	for dir := filepath.Dir(path); dir != r.Config.Root && source.Within(r.Config.Root, dir); dir = filepath.Dir(dir) {
+		if _, err := r.FS.Stat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+	}
+	return ""
+}

@@ -1,0 +1,255 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"k8s-pillar-ls/analysis/finding"
+	"k8s-pillar-ls/analysis/inventory"
+	"k8s-pillar-ls/analysis/parallel"
+	"k8s-pillar-ls/analysis/reclass"
+	"k8s-pillar-ls/analysis/source"
+)
+
+// MaxNodes bounds the machines of one model.
+const MaxNodes = 20_000
+
+// A census finds the machines of a model: node files, then the Salt masters that have none, then what they generate.
+type census struct {
+	*Model
+	ctx      context.Context
+	resolver *reclass.Resolver
+	// drafts is set when only names and entities are wanted. Nothing is then evaluated ahead, or kept.
+	drafts   bool
+	progress func(done, total int)
+
+	nodes     []*Node
+	findings  []*finding.Finding
+	underived int
+}
+
+// A plan is a node that is yet to be resolved.
+type plan struct {
+	key   nodeKey
+	place source.Span
+	open  func() (*Node, *reclass.Node)
+}
+
+func (c *census) run() {
+	var plans []plan
+	for slot, file := range c.files {
+		if file.Role == NodeFile {
+			plans = append(plans, c.planFile(int32(slot)))
+		}
+	}
+	c.admit(plans)
+	c.admit(c.planMasters())
+	c.admit(c.planOffspring())
+	slices.SortStableFunc(c.nodes, func(a, b *Node) int { return cmp.Compare(a.ID, b.ID) })
+}
+
+func (c *census) admit(plans []plan) {
+	if room := MaxNodes - len(c.nodes); len(plans) > room {
+		message := fmt.Sprintf("the model has more than the limit of %d nodes; this one and %d more are not checked", MaxNodes, len(plans)-room-1)
+		place := plans[room].place
+		if place.File == nil {
+			place = c.files[plans[room].key.slot].Source().Span(0, 0)
+		}
+		c.findings = append(c.findings, finding.New(string(reclass.LimitExceeded), place, message, ""))
+		plans = plans[:room]
+	}
+	c.nodes = append(c.nodes, c.resolveAll(plans)...)
+}
+
+func (c *census) resolveAll(plans []plan) []*Node {
+	nodes := make([]*Node, len(plans))
+	var missing []int
+	for i, plan := range plans {
+		if known, ok := c.resolved.Load(plan.key); ok && !c.drafts {
+			nodes[i] = known.(*Node)
+		} else {
+			missing = append(missing, i)
+		}
+	}
+	resolve := func(i int) { nodes[missing[i]] = c.resolve(plans[missing[i]]) }
+	if c.drafts {
+		// A draft must not be read from two goroutines, and generated nodes read their master's.
+		for i := range missing {
+			resolve(i)
+		}
+		return nodes
+	}
+	var done atomic.Int64
+	parallel.For(c.ctx, len(missing), func(i int) {
+		if resolve(i); c.progress != nil {
+			c.progress(len(c.nodes)+int(done.Add(1)), len(c.nodes)+len(missing))
+		}
+	})
+	return slices.DeleteFunc(nodes, func(node *Node) bool { return node == nil })
+}
+
+func (c *census) resolve(plan plan) *Node {
+	node, input := plan.open()
+	node.Origin = plan.key.origin
+	switch {
+	case c.drafts:
+		node.Pillar = c.resolver.Draft(input)
+		return c.describe(node)
+	case node.Origin == Pillar:
+		node.Pillar = (&reclass.Resolver{Options: reclass.PillarOptions}).Resolve(input)
+	default:
+		node.Pillar = c.resolver.Resolve(input)
+	}
+	kept, _ := c.resolved.LoadOrStore(plan.key, c.describe(node))
+	return kept.(*Node)
+}
+
+func (m *Model) planFile(slot int32) plan {
+	file := m.files[slot]
+	return plan{key: nodeKey{origin: inventory.File, slot: slot}, open: func() (*Node, *reclass.Node) {
+		input := &reclass.Node{Name: file.Name, PathName: m.Config.Reclass.NodePathName(file.Relative), Entity: file.Content().Entity}
+		return &Node{ID: file.Name, Place: file.Source().Span(0, 0)}, input
+	}}
+}
+
+var masterClass = regexp.MustCompile(`^cluster/([^/]+)/infra/config(?:/init)?\.ya?ml$`)
+
+func (c *census) planMasters() []plan {
+	var plans []plan
+	merged := c.mergedBy(c.nodes)
+	for slot, file := range c.files {
+		if merged[slot] || file.Role != ClassFile || !strings.HasSuffix(file.Name, ".infra.config") || !masterClass.MatchString(file.Relative) {
+			continue
+		}
+		plans = append(plans, plan{key: nodeKey{origin: inventory.Master, slot: int32(slot)}, open: func() (*Node, *reclass.Node) {
+			cluster := masterClass.FindStringSubmatch(file.Relative)[1]
+			master := inventory.DeriveMaster(c.resolver, cluster, file.Content().Entity)
+			node := &Node{ID: master.Name, Cluster: cluster, Place: master.Place}
+			return node, &reclass.Node{Name: master.Name, PathName: master.Name, Entity: master.Build(), Late: master.Late}
+		}})
+	}
+	return plans
+}
+
+// mergedBy marks, by position, the files that any of the nodes merges.
+func (m *Model) mergedBy(nodes []*Node) []bool {
+	merged := make([]bool, len(m.files))
+	for _, node := range nodes {
+		for _, slot := range node.slots {
+			merged[slot] = true
+		}
+	}
+	return merged
+}
+
+func (c *census) planOffspring() []plan {
+	taken := map[string]*Node{}
+	var masters []*Node
+	for i, node := range c.nodes {
+		if first := taken[node.ID]; first != nil && node.Origin == inventory.Master {
+			// The name is only a guess, so another one will do.
+			renamed := *node
+			renamed.ID += "@" + node.Cluster
+			node, c.nodes[i] = &renamed, &renamed
+		}
+		if taken[node.ID] = node; node.Offspring != nil {
+			masters = append(masters, node)
+		}
+	}
+	// A cluster that was copied from another yields the names to the original.
+	borrows := func(master *Node) int {
+		if inventory.Borrows(master.Pillar, master.Cluster) {
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(masters, func(a, b *Node) int { return borrows(a) - borrows(b) })
+
+	var plans []plan
+	claimed := map[string]*Node{}
+	for _, master := range masters {
+		c.underived += master.Offspring.Underived
+		var clashes []inventory.Spec
+		for _, spec := range master.Offspring.Specs {
+			id := spec.Name
+			switch first := claimed[id]; {
+			case first == nil:
+				claimed[id] = master
+			case first.Cluster == master.Cluster:
+				continue
+			default:
+				id += "@" + master.Cluster
+				clashes = append(clashes, spec)
+			}
+			if taken[spec.Name] == nil {
+				plans = append(plans, planGenerated(master, spec, id))
+			}
+		}
+		if len(clashes) > 0 {
+			c.findings = append(c.findings, clash(master, claimed[clashes[0].Name], clashes))
+		}
+	}
+	return plans
+}
+
+func planGenerated(master *Node, spec inventory.Spec, id string) plan {
+	return plan{key: nodeKey{origin: spec.Origin, master: master.Offspring, id: id}, place: spec.Place, open: func() (*Node, *reclass.Node) {
+		node := &Node{ID: id, Cluster: master.Cluster, Place: spec.Place, Entry: spec.Entry, Master: master}
+		return node, &reclass.Node{
+			Name: spec.Name, PathName: "_generated/" + spec.Name, Entity: spec.Build(),
+			Late: master.Offspring.Late, ComesLate: spec.Origin == inventory.Mapping,
+		}
+	}}
+}
+
+func clash(master, first *Node, specs []inventory.Spec) *finding.Finding {
+	place := specs[0].Domain.Origin().Written().Span()
+	if place.File == nil {
+		place = specs[0].Place
+	}
+	message := fmt.Sprintf("clusters %s and %s both generate %s", master.Cluster, first.Cluster, specs[0].Name)
+	if len(specs) > 1 {
+		message += fmt.Sprintf(" and %d more", len(specs)-1)
+	}
+	f := finding.New(string(reclass.DuplicateNode), place, message+", so one would overwrite the other's node files", "give each cluster its own domain")
+	f.Severity = finding.Warning
+	f.Related = []finding.Related{{Span: first.Place, Message: "the Salt master of " + first.Cluster}}
+	for _, spec := range specs {
+		f.Nodes = append(f.Nodes, spec.Name)
+	}
+	slices.Sort(f.Nodes)
+	return f
+}
+
+// ListMachines lists the machines, in order of ID, without evaluating more than their names need.
+// Their pillars are drafts.
+// The queries of a Salt master see only the node files here, since the rest depends on it.
+func (m *Model) ListMachines() []*Node {
+	resolver := &reclass.Resolver{Options: m.Config.Reclass, Classes: library{m}}
+	resolver.Inventory = func() (files []*reclass.Node) {
+		for _, slot := range m.tree.nodes {
+			_, input := m.planFile(slot).open()
+			files = append(files, input)
+		}
+		return files
+	}
+	c := census{Model: m, resolver: resolver, drafts: true}
+	c.run()
+	return c.nodes
+}
+
+// inventory returns the nodes that inventory queries see: those that will have a file.
+func (m *Model) inventory() []*reclass.Node {
+	var inputs []*reclass.Node
+	for _, node := range m.ListMachines() {
+		if node.Origin != inventory.Mapping && node.ID == node.Pillar.Node.Name {
+			inputs = append(inputs, node.Pillar.Node)
+		}
+	}
+	return inputs
+}

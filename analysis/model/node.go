@@ -1,0 +1,109 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"k8s-pillar-ls/analysis/inventory"
+	"k8s-pillar-ls/analysis/reclass"
+	"k8s-pillar-ls/analysis/source"
+)
+
+// The origins of what is resolved like a node but is no machine.
+const (
+	// Alone is a class that no node includes, with its own includes.
+	Alone inventory.Origin = "class"
+	// Pillar is a plain pillar.
+	Pillar inventory.Origin = "pillar"
+)
+
+// A Node is a machine, or something that is checked like one, with its resolved pillar.
+type Node struct {
+	// ID is the node's name. Where two clusters generate one name, the second has @CLUSTER after it.
+	ID      string
+	Origin  inventory.Origin
+	Cluster string
+	// Place is the node's file or entry, and Entry the path of that entry.
+	Place  source.Span
+	Entry  string
+	Pillar *reclass.Pillar
+	// Master is the node whose reclass:storage makes this one.
+	Master *Node
+	// Offspring is nil unless the node is a Salt master.
+	Offspring *inventory.Offspring
+
+	// slots holds the sorted positions of the files that the node merges.
+	slots []int32
+}
+
+// A nodeKey finds a node again in a later version of the model.
+type nodeKey struct {
+	origin inventory.Origin
+	// slot is the position of the node's own file, or of a derived master's class.
+	slot int32
+	// master and id tell generated nodes apart.
+	master *inventory.Offspring
+	id     string
+}
+
+// IsMachine reports whether the node stands for one or more machines.
+func (n *Node) IsMachine() bool { return n.Origin != Alone && n.Origin != Pillar }
+
+func (n *Node) merges(slot int32) bool {
+	_, found := slices.BinarySearch(n.slots, slot)
+	return found
+}
+
+func (n *Node) dependsOn(changed []int32) bool {
+	return n.Pillar.UsesInventory || slices.ContainsFunc(changed, n.merges) || n.Master != nil && n.Master.dependsOn(changed)
+}
+
+// describe fills in what follows from a node's pillar.
+func (m *Model) describe(node *Node) *Node {
+	singleFileCluster := ""
+	cluster := ""
+	for entity := range node.Pillar.Entities() {
+		slot, known := m.tree.byPath[entity.File.Path]
+		if !known || entity == node.Pillar.Node.Entity && node.Master != nil {
+			continue
+		}
+		node.slots = append(node.slots, slot)
+		if rest, ok := strings.CutPrefix(m.files[slot].Relative, "cluster/"); ok && m.files[slot].Role == ClassFile {
+			if folder, _, inFolder := strings.Cut(rest, "/"); inFolder {
+				cluster = folder
+			} else if entity.Name != "cluster.overrides" {
+				singleFileCluster = strings.TrimPrefix(entity.Name, "cluster.")
+			}
+		}
+	}
+	slices.Sort(node.slots)
+
+	if name := node.Pillar.Get(inventory.Param, "cluster_name"); cluster == "" && name.Kind() == reclass.String {
+		cluster = name.Text()
+	}
+	node.Cluster = cmp.Or(node.Cluster, cluster, singleFileCluster)
+	if node.Origin == inventory.File || node.Origin == inventory.Master {
+		node.Offspring = inventory.Derive(node.Pillar, node.Cluster)
+	}
+	return node
+}
+
+// A Failure is the reason for which reclass would not render a node.
+type Failure struct {
+	Rule, Message string
+	Span          source.Span
+}
+
+// Failure returns nil for a node that renders.
+func (m *Model) Failure(node *Node) *Failure {
+	for _, fault := range m.tree.faults {
+		if fault.stopsEveryRender {
+			return &Failure{string(fault.rule), fault.message, m.File(fault.path).Source().Span(0, 0)}
+		}
+	}
+	if problem := node.Pillar.Failure(); problem != nil {
+		return &Failure{string(problem.Kind), node.Pillar.Describe(problem), problem.Span}
+	}
+	return nil
+}

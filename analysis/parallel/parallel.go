@@ -1,0 +1,35 @@
+// Package parallel spreads independent work over the processors.
+package parallel
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+)
+
+// For calls work for each number below count, and stops early when ctx ends.
+// A panic in work is raised again in the caller, where it can be recovered.
+func For(ctx context.Context, count int, work func(i int)) {
+	var next atomic.Int64
+	var crash atomic.Value
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), count) {
+		workers.Go(func() {
+			defer func() {
+				if cause := recover(); cause != nil {
+					crash.Store(fmt.Sprintf("%v\n%s", cause, debug.Stack()))
+				}
+			}()
+			for i := int(next.Add(1) - 1); i < count && ctx.Err() == nil; i = int(next.Add(1) - 1) {
+				work(i)
+			}
+		})
+	}
+	workers.Wait()
+	if cause := crash.Load(); cause != nil {
+		panic(cause)
+	}
+}

@@ -1,0 +1,129 @@
+package reclass
+
+import (
+	"fmt"
+
+	"k8s-pillar-ls/analysis/source"
+	"k8s-pillar-ls/analysis/yamldoc"
+)
+
+// A Builder makes the entity of a node that has no file, from values of another node.
+// Each value keeps the place of the one that it was made from.
+type Builder struct {
+	compiler
+	root draftMap
+}
+
+// A draftMap is a mapping under construction. Setting a key again replaces it, as in a YAML file.
+type draftMap struct {
+	names   []string
+	members map[string]*draftMap
+	leaf    *term
+}
+
+// NewBuilder starts the entity of the named node, which file gives rise to.
+func (o *Options) NewBuilder(name string, file *source.File) *Builder {
+	entity := newEntity(name, file)
+	entity.origins = map[*term]Value{}
+	return &Builder{compiler: compiler{Options: o, entity: entity}}
+}
+
+// AddClass appends a class entry, which at stands for if it is not nil.
+func (b *Builder) AddClass(name string, at *yamldoc.Node) {
+	b.anchor = &yamldoc.Pair{Value: at}
+	b.addClass(name, at)
+}
+
+// MarkPartial says that the node has classes or parameters which could not be worked out.
+func (b *Builder) MarkPartial() { b.entity.partial = true }
+
+// Need makes the node fail, without a finding of its own, if a value that it is made from does not resolve.
+func (b *Builder) Need(from Value) {
+	if frozen := from.pillar.reader().freeze(from.term, 0); withoutFailures(frozen) != frozen {
+		b.entity.Problems = append(b.entity.Problems, Problem{
+			Kind: UnresolvedReference, Span: from.Written().Span(), HeldBack: true,
+			Message: "Salt makes this node from a value that does not resolve on " + from.pillar.Node.Name,
+		})
+	}
+}
+
+// SetText sets a parameter to a string, or to an Unknown with text as its placeholder.
+func (b *Builder) SetText(path []string, kind Kind, text string, from Value) {
+	place := from.Written()
+	b.set(path, &term{kind: kind, text: text, key: place.Key, node: place.Value}, from)
+}
+
+// SetValue sets a parameter to a copy of another node's value, under the key of entry.
+func (b *Builder) SetValue(path []string, from, entry Value) {
+	copied := *from.pillar.reader().freeze(from.term, 0)
+	copied.key, copied.node = entry.Written().Key, from.Written().Value
+	copied.flags &^= marks
+	b.set(path, &copied, from)
+}
+
+// SetYAML sets a parameter to what text means when it is written, unquoted, after a key.
+func (b *Builder) SetYAML(path []string, text string, from Value) {
+	place := from.Written()
+	value, err := yamldoc.ParseValue(text)
+	if err != nil {
+		b.entity.Problems = append(b.entity.Problems, Problem{
+			Kind: YAMLSyntax, Span: place.Span(),
+			Message: fmt.Sprintf("Salt writes this value into the node's file without quotes, where it is not valid YAML (%v)", err),
+		})
+		b.SetText(path, Failed, "", from)
+		return
+	}
+	t := new(term)
+	b.anchor = &yamldoc.Pair{Key: place.Key, Value: place.Value}
+	b.compile(t, value, from.IsSecret(), false)
+	b.set(path, t, from)
+}
+
+func (b *Builder) set(path []string, t *term, from Value) {
+	if t.name, t.hash = path[len(path)-1], hashName(path[len(path)-1]); from.IsSecret() {
+		t.flags |= sensitive
+	}
+	if t.flags &^= typedKey; from.Exists() && from.Text() == t.text {
+		b.entity.origins[t] = from
+	}
+	at := &b.root
+	for _, name := range path {
+		if at.members[name] == nil {
+			if at.members == nil {
+				at.members = map[string]*draftMap{}
+			}
+			at.names, at.members[name] = append(at.names, name), new(draftMap)
+		}
+		at = at.members[name]
+	}
+	*at = draftMap{leaf: t}
+}
+
+// Entity finishes the entity.
+func (b *Builder) Entity() *Entity {
+	b.entity.parameters = b.normalize(b.build("", &b.root))
+	return b.entity
+}
+
+// DetachedEntity finishes the entity without a way back to the node that it was made from.
+func (b *Builder) DetachedEntity() *Entity {
+	b.entity.origins = nil
+	return b.Entity()
+}
+
+func (b *Builder) build(name string, draft *draftMap) *term {
+	if draft.leaf != nil {
+		return draft.leaf
+	}
+	var unmerged flags
+	members := make([]*term, len(draft.names))
+	for i, member := range draft.names {
+		if bare, _, _ := b.SplitKey(member); bare != member {
+			unmerged = raw
+		}
+		members[i] = b.build(member, draft.members[member])
+	}
+	mapping := newMap(name, members...)
+	mapping.flags |= unmerged
+	return mapping
+}

@@ -1,0 +1,110 @@
+package reclass
+
+import (
+	"fmt"
+	"strings"
+
+	"k8s-pillar-ls/analysis/secret"
+)
+
+// computeName expands the references in a class entry. They see only what is merged so far, unresolved: first what
+// the earlier entries of the same list brought in, then what the node has finished.
+func (w *classWalk) computeName(from *Entity, entry ClassEntry, listStart int) (string, bool) {
+	scopes := [][]*term{parametersOf(w.order[listStart:]), nil}
+	if !w.inMapped {
+		scopes[1] = append(parametersOf(w.order[:w.finished]), w.automatic...)
+		if from == nil {
+			scopes[0] = scopes[1]
+		}
+	}
+	var name string
+	var problem *Problem
+	for _, scope := range scopes {
+		expansion := nameExpansion{Options: w.resolver.Options, scope: scope}
+		name, problem = expansion.parts(entry.template.parts), expansion.problem
+		if problem == nil || problem.Kind != UnresolvedReference {
+			break
+		}
+	}
+	if problem == nil {
+		return name, true
+	}
+	if problem.Kind == UnresolvedReference || !w.resolver.Options.ignoresMissing(name) {
+		if entry.Node != nil {
+			problem.Span = problem.Reference.Span()
+		}
+		problem.HeldBack = w.partial
+		w.fail(from, entry, *problem)
+	}
+	return "", false
+}
+
+func parametersOf(includes []Include) []*term {
+	layers := make([]*term, len(includes))
+	for i, include := range includes {
+		layers[i] = include.Class.parameters
+	}
+	return layers
+}
+
+type nameExpansion struct {
+	*Options
+	scope   []*term
+	problem *Problem
+}
+
+func (x *nameExpansion) parts(parts []part) string {
+	var name strings.Builder
+	for _, part := range parts {
+		if name.WriteString(part.text); part.reference != nil {
+			name.WriteString(x.reference(part.reference))
+		}
+	}
+	return name.String()
+}
+
+func (x *nameExpansion) reference(reference *Reference) string {
+	path := reference.Path
+	if path == nil {
+		path = x.SplitPath(x.parts(reference.parts))
+	}
+	fail := func(kind ProblemKind, reason string, settings []*term) string {
+		if x.problem == nil || kind == UnresolvedReference && x.problem.Kind != kind {
+			x.problem = &Problem{Kind: kind, Reference: reference, Message: fmt.Sprintf("%s %s", x.JoinPath(path), reason)}
+			for _, setting := range settings {
+				if setting.key != nil {
+					x.problem.Related = append(x.problem.Related, Related{setting.key.Span(), "set here"})
+				}
+			}
+		}
+		return secret.Mask
+	}
+	switch settings := x.settings(path); {
+	case len(settings) == 0:
+		return fail(UnresolvedReference, "is not set before this class name; a class name sees only the classes listed before it", nil)
+	case len(settings) > 1 || settings[0].kind == kindStack:
+		return fail(ClassNotFound, "is set more than once, and reclass can put only a value that is set once into a class name", settings)
+	case !settings[0].kind.IsScalar():
+		return fail(ClassNotFound, "is no literal value, and reclass can put only a literal into a class name", settings)
+	default:
+		return settings[0].text
+	}
+}
+
+// settings returns what each layer states at path, provided that the way there is plain mappings in all of them.
+func (x *nameExpansion) settings(path []string) []*term {
+	found := x.scope
+	for _, name := range path {
+		var members []*term
+		for _, parent := range found {
+			if parent.kind != Map || parent.flags&marks != 0 {
+				return nil
+			}
+			if member := parent.member(name, hashName(name)); member != nil {
+				members = append(members, member)
+			}
+		}
+		found = members
+	}
+	return found
+}

@@ -1,0 +1,199 @@
+package reclass
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"k8s-pillar-ls/analysis/yamldoc"
+)
+
+// An exporter is one node as inventory queries see it.
+type exporter struct {
+	name, environment string
+	// exports is fully evaluated.
+	exports *term
+	// broken is why the node cannot be loaded, if it cannot.
+	broken *Problem
+}
+
+func (r *Resolver) exporters() []exporter {
+	r.gather.Do(func() {
+		if r.Inventory == nil {
+			return
+		}
+		for _, node := range r.Inventory() {
+			if r.Options.inventoryIgnoresFailedNode && len(node.Entity.Problems) > 0 && node.Entity.Problems[0].Kind == YAMLSyntax {
+				continue
+			}
+			draft := r.Draft(node)
+			entry := exporter{name: node.Name, environment: draft.environment, broken: draft.Failure()}
+			draft.live.withoutQueries = true
+			entry.exports = draft.live.freeze(draft.exports, 0)
+			r.exported = append(r.exported, entry)
+		}
+		slices.SortFunc(r.exported, func(a, b exporter) int { return cmp.Compare(a.name, b.name) })
+	})
+	return r.exported
+}
+
+// freeze evaluates all of t, so that it means the same on any node.
+func (e *evaluator) freeze(t *term, depth int) *term {
+	if t.flags&dynamic == 0 {
+		return t
+	}
+	frozen := *e.force(t)
+	if e.spent += len(frozen.items); depth > maxRevealDepth || e.spent > MaxExpansion {
+		frozen = *failed
+	}
+	if frozen.flags&dynamic != 0 {
+		frozen.items = slices.Clone(frozen.items)
+		for i, item := range frozen.items {
+			frozen.items[i] = e.freeze(item, depth+1)
+		}
+		frozen.seal()
+	}
+	frozen.name, frozen.hash = t.name, t.hash
+	frozen.flags = frozen.flags&^(typedKey|marks) | t.flags&typedKey
+	if !frozen.kind.isContainer() && e.valueOf(t).IsSecret() {
+		frozen.flags |= sensitive
+	}
+	return &frozen
+}
+
+// An answer is the result of a query, or the other node's fault that stops it.
+type answer struct {
+	value  *term
+	kind   ProblemKind
+	reason string
+}
+
+func (e *evaluator) answer(t *term, missing *[]Problem) *term {
+	if e.withoutQueries || e.resolver == nil {
+		return failed
+	}
+	e.UsesInventory = true
+	q := t.more.query
+	operands, personal := make([]*term, len(q.tests)), false
+	for i, test := range q.tests {
+		if operands[i] = test.constant; test.self == nil {
+			continue
+		}
+		personal = true
+		self := &Reference{Node: t.node, Path: test.self, anchored: true}
+		if self.hashPath(); len(test.self) > 0 {
+			operands[i] = e.freeze(e.follow(self, false, missing), 0)
+		}
+		if operands[i] == nil || operands[i].kind == Null {
+			e.report(Problem{Kind: ReferenceSyntax, Span: t.node.Span(), Message: "the self: value of this query is null, which reclass cannot compare"})
+			return failed
+		}
+		if operands[i].kind.IsUnsure() {
+			return operands[i]
+		}
+	}
+
+	type question struct {
+		query       *query
+		environment string
+	}
+	key := question{q, e.environment}
+	cached, ok := e.resolver.answers.Load(key)
+	if !ok {
+		if cached = e.ask(t, operands); !personal {
+			e.resolver.answers.Store(key, cached)
+		}
+	}
+	result := cached.(answer)
+	if result.value == nil {
+		e.report(Problem{Kind: result.kind, Span: t.node.Span(), Message: result.reason, HeldBack: true})
+		return failed
+	}
+	return result.value
+}
+
+func (e *evaluator) ask(t *term, operands []*term) answer {
+	q := t.more.query
+	var items []*term
+	for _, node := range e.resolver.exporters() {
+		if !q.allEnvironments && node.environment != e.environment {
+			continue
+		}
+		if node.broken != nil {
+			return answer{kind: node.broken.Kind, reason: fmt.Sprintf("this query needs node %s, where %s", node.name, node.broken.Message)}
+		}
+		faulty := false
+		export := func(path []string) *term {
+			value := node.exports
+			for _, name := range path {
+				if value != nil && value.kind != Failed {
+					value = value.member(name, hashName(name))
+				}
+			}
+			sound := withoutFailures(value)
+			faulty = faulty || sound != value
+			return sound
+		}
+
+		passes := true
+		for i, test := range q.tests {
+			value := export(test.export)
+			if holds := value != nil && pythonEqual(value, operands[i]) != test.negated; test.or {
+				passes = passes || holds
+			} else {
+				passes = passes && holds
+			}
+		}
+		item := &term{kind: String, text: node.name, node: t.node}
+		if !q.listsNames {
+			if item = export(q.path); item != nil {
+				item = spend(newMap("", item.named(node.name))).items[0]
+			}
+		}
+		if faulty && !q.ignoreErrors {
+			return answer{kind: UnresolvedReference, reason: fmt.Sprintf("this query needs an export of node %s that does not resolve", node.name)}
+		}
+		if passes && item != nil {
+			items = append(items, item)
+		}
+	}
+	if q.listsNames {
+		return answer{value: t.withItems(List, items)}
+	}
+	return answer{value: t.withItems(Map, items)}
+}
+
+// withoutFailures returns t less the members that did not resolve; it returns t itself when there are none.
+func withoutFailures(t *term) *term {
+	if t == nil || t.kind == Failed {
+		return nil
+	}
+	var kept []*term
+	for _, item := range t.items {
+		if item = withoutFailures(item); item != nil {
+			kept = append(kept, item)
+		}
+	}
+	if slices.Equal(kept, t.items) {
+		return t
+	}
+	return t.withItems(t.kind, kept)
+}
+
+// pythonEqual compares evaluated terms as Python's == does, for which 1, 1.0 and True are equal.
+func pythonEqual(a, b *term) bool {
+	first, aIsNumber := yamldoc.Number(yamldoc.Kind(a.kind), a.text)
+	second, bIsNumber := yamldoc.Number(yamldoc.Kind(b.kind), b.text)
+	switch {
+	case aIsNumber && bIsNumber:
+		return first.Cmp(second) == 0
+	case a.kind != b.kind || len(a.items) != len(b.items):
+		return false
+	case a.kind == Map:
+		return !slices.ContainsFunc(a.items, func(member *term) bool {
+			other := b.member(member.name, member.hash)
+			return other == nil || !pythonEqual(member, other)
+		})
+	}
+	return a.text == b.text && slices.EqualFunc(a.items, b.items, pythonEqual)
+}

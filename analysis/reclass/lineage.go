@@ -1,0 +1,195 @@
+package reclass
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"k8s-pillar-ls/analysis/source"
+)
+
+// An Include is one class entry that a node's walk came upon, and what became of it.
+type Include struct {
+	// From is the class that lists the entry. It is nil for the node's own entries and for mapped ones.
+	From *Entity
+	// Name is the class's name on this node, with references expanded.
+	Name string
+	// Class is nil when there is no such class.
+	Class *Entity
+	// Ignored is set for a missing class that the options tell reclass to skip.
+	Ignored bool
+
+	// entry is the position in From's list, or in the mapped entries followed by the node's.
+	entry int
+	// first is the position in the merge order of the first class that this one brought in, or of itself.
+	first int
+}
+
+// A lineage is a node's classes in merge order. Nodes that list the same classes share one.
+type lineage struct {
+	// order holds each merged class once; the first mapped of them come from class_mappings.
+	order  []Include
+	mapped int
+	// absent holds the entries that name a class of a tree that the checkout lacks.
+	absent []Include
+	// computed holds the entries whose name has references.
+	computed []Include
+	problems []Problem
+	// partial is set when a class is missing or unreadable, so that any value might be set after all.
+	partial bool
+	// personal is set when the walk depended on the node itself.
+	personal bool
+
+	// before and after are the merged parameters of the mapped classes and of the others.
+	before, after, exports *term
+	// pending is how many values the last node with these classes evaluated.
+	pending atomic.Int32
+}
+
+// A classWalk puts the classes of one node in merge order.
+type classWalk struct {
+	*lineage
+	resolver *Resolver
+	node     *Node
+	// automatic holds what reclass merges between the mapped classes and the node's.
+	automatic []*term
+	seen      map[string]bool
+	trail     []Include
+	// finished counts the classes in order whose top-level entry is complete.
+	finished int
+	inMapped bool
+}
+
+func (r *Resolver) walkClasses(node *Node, mapped []ClassEntry, automatic []*term) *lineage {
+	w := classWalk{lineage: new(lineage), resolver: r, node: node, automatic: automatic, seen: make(map[string]bool, 128)}
+	w.inMapped = true
+	w.list(nil, mapped, 0)
+	w.inMapped, w.mapped, w.finished = false, len(w.order), len(w.order)
+	w.list(nil, node.Entity.Classes, len(mapped))
+
+	layers := make([]*term, 0, len(w.order)+1)
+	merge := func(includes []Include, section func(*Entity) *term) *term {
+		layers = append(layers[:0], emptyMap)
+		for _, include := range includes {
+			layers = append(layers, section(include.Class))
+		}
+		return mergeMaps(layers...)
+	}
+	parameters := func(e *Entity) *term { return e.parameters }
+	w.before, w.after = merge(w.order[:w.mapped], parameters), merge(w.order[w.mapped:], parameters)
+	w.exports = merge(w.order, func(e *Entity) *term { return e.exports })
+	return w.lineage
+}
+
+func (w *classWalk) list(from *Entity, entries []ClassEntry, offset int) {
+	start := len(w.order)
+	for i, entry := range entries {
+		include := Include{From: from, Name: entry.Name, entry: offset + i, first: len(w.order)}
+		if entry.IsComputed() {
+			w.personal = true
+			var ok bool
+			if include.Name, ok = w.computeName(from, entry, start); !ok {
+				continue
+			}
+			include.Class = w.resolver.Classes.Class(include.Name)
+			w.computed = append(w.computed, include)
+		}
+		w.enter(include, entry)
+		if from == nil {
+			w.finished = len(w.order)
+		}
+	}
+}
+
+func (w *classWalk) enter(include Include, entry ClassEntry) {
+	if done, started := w.seen[include.Name]; done {
+		return
+	} else if started {
+		w.reportCycle(include)
+		return
+	}
+	include.Class = w.resolver.Classes.Class(include.Name)
+	switch {
+	case include.Class == nil:
+		w.missing(include, entry)
+		return
+	case len(w.trail) >= MaxIncludeDepth:
+		w.fail(include.From, entry, Problem{
+			Kind: LimitExceeded, Message: fmt.Sprintf("classes include each other deeper than the limit of %d", MaxIncludeDepth),
+		})
+		return
+	}
+	w.problems = append(w.problems, include.Class.Problems...)
+	w.partial = w.partial || include.Class.partial
+
+	w.seen[include.Name], w.trail = false, append(w.trail, include)
+	w.list(include.Class, include.Class.Classes, 0)
+	w.seen[include.Name], w.trail = true, w.trail[:len(w.trail)-1]
+	w.order = append(w.order, include)
+}
+
+func (w *classWalk) fail(from *Entity, entry ClassEntry, problem Problem) {
+	if problem.Span.File == nil {
+		problem.Span = w.node.spanOf(entry)
+	}
+	w.problems = append(w.problems, problem)
+	w.partial, w.personal = true, w.personal || from == nil
+}
+
+func (w *classWalk) missing(include Include, entry ClassEntry) {
+	problem := Problem{Kind: ClassNotFound, Class: include.Name, Message: fmt.Sprintf("class %s does not exist", include.Name)}
+	if entry.Node == nil {
+		problem.Message += "; class_mappings gives it to this node"
+	}
+	include.Ignored = w.resolver.Options.ignoresMissing(include.Name)
+	switch w.resolver.Classes.Absence(include.Name) {
+	case AbsentFormula:
+		w.absent = append(w.absent, include)
+	case AbsentTree:
+		w.absent, w.partial = append(w.absent, include), true
+		if problem.HeldBack = true; !include.Ignored && len(w.problems) == 0 {
+			w.fail(include.From, entry, problem)
+		}
+	case NotAbsent:
+		if !include.Ignored {
+			w.fail(include.From, entry, problem)
+		}
+	}
+}
+
+// reportCycle names a cycle from its least class, so that every node that meets it reports the same thing.
+func (w *classWalk) reportCycle(closing Include) {
+	start := slices.IndexFunc(w.trail, func(i Include) bool { return i.Name == closing.Name })
+	cycle := append(slices.Clone(w.trail[start+1:]), closing)
+	least := slices.Index(cycle, slices.MinFunc(cycle, func(a, b Include) int { return strings.Compare(a.From.Name, b.From.Name) }))
+	cycle = slices.Concat(cycle[least:], cycle[:least])
+
+	names := []string{cycle[0].From.Name}
+	problem := Problem{Kind: ClassCycle}
+	for i, step := range cycle {
+		if names = append(names, step.Name); i > 0 && i < maxCycleSteps {
+			span := step.From.Classes[step.entry].Node.Span()
+			problem.Related = append(problem.Related, Related{span, fmt.Sprintf("%s includes %s", step.From.Name, step.Name)})
+		}
+	}
+	problem.Message = "classes include each other in a circle, on which reclass crashes: " + spellCycle(names)
+	w.fail(cycle[0].From, cycle[0].From.Classes[cycle[0].entry], problem)
+}
+
+const maxCycleSteps = 8
+
+func spellCycle(names []string) string {
+	if len(names) > maxCycleSteps+1 {
+		names = append(names[:maxCycleSteps-1:maxCycleSteps-1], "…", names[len(names)-1])
+	}
+	return strings.Join(names, " → ")
+}
+
+// spanOf returns the place of a class entry, or the node's own for a mapped class.
+func (n *Node) spanOf(entry ClassEntry) source.Span {
+	if entry.Node == nil {
+		return n.Entity.File.Span(0, 0)
+	}
+	return entry.Node.Span()
+}

@@ -1,0 +1,199 @@
+package reclass
+
+import (
+	"slices"
+	"sync"
+)
+
+// Merging needs no node: plain mappings merge key by key, and whatever else meets at a key is left as a stack of
+// layers for the evaluator to fold. A subtree that only one layer has is shared, not copied.
+
+// A merger holds scratch space, used as a stack by the nested calls of one merge.
+type merger struct {
+	table  []int32
+	groups []memberGroup
+	links  []memberLink
+	layers []*term
+}
+
+// A memberGroup chains the members that share a name, in layer order.
+type memberGroup struct{ first, last int32 }
+
+type memberLink struct {
+	member *term
+	next   int32
+}
+
+var mergers = sync.Pool{New: func() any { return new(merger) }}
+
+// mergeMaps merges mappings, oldest first, whatever marks they carry themselves.
+func mergeMaps(layers ...*term) *term {
+	m := mergers.Get().(*merger)
+	defer mergers.Put(m)
+	return m.maps(layers)
+}
+
+func (m *merger) maps(layers []*term) *term {
+	total, filled := 0, layers[0]
+	for _, layer := range layers {
+		if total += len(layer.items); len(layer.items) > 0 {
+			filled = layer
+		}
+	}
+	if total == len(filled.items) && filled.flags&marks == 0 {
+		return filled
+	}
+
+	groupsBase, linksBase := len(m.groups), len(m.links)
+	m.group(layers, total)
+	members := make([]*term, len(m.groups)-groupsBase)
+	for i := range members {
+		link := m.links[m.groups[groupsBase+i].first]
+		if members[i] = link.member; link.next == 0 {
+			continue
+		}
+		layersBase := len(m.layers)
+		for m.layers = append(m.layers, link.member); link.next != 0; {
+			link = m.links[link.next]
+			m.layers = append(m.layers, link.member)
+		}
+		members[i] = m.key(m.layers[layersBase:len(m.layers):len(m.layers)])
+		m.layers = m.layers[:layersBase]
+	}
+	m.groups, m.links = m.groups[:groupsBase], m.links[:linksBase]
+	return layers[0].withItems(Map, members)
+}
+
+func (m *merger) group(layers []*term, total int) {
+	m.table = slices.Grow(m.table[:0], tableSize(total))[:tableSize(total)]
+	clear(m.table)
+	mask := uint32(len(m.table) - 1)
+	for _, layer := range layers {
+		for _, member := range layer.items {
+			link := int32(len(m.links))
+			m.links = append(m.links, memberLink{member: member})
+			for slot := member.hash & mask; ; slot = (slot + 1) & mask {
+				if m.table[slot] == 0 {
+					m.groups = append(m.groups, memberGroup{link, link})
+					m.table[slot] = int32(len(m.groups))
+					break
+				}
+				group := &m.groups[m.table[slot]-1]
+				if m.links[group.first].member.isNamed(member.name, member.hash) {
+					m.links[group.last].next, group.last = link, link
+					break
+				}
+			}
+		}
+	}
+}
+
+// key merges what several layers state for one key.
+func (m *merger) key(layers []*term) *term {
+	if plainRun(layers) == len(layers) {
+		return m.run(layers)
+	}
+	stack := make([]*term, 0, len(layers))
+	for len(layers) > 0 {
+		count := max(plainRun(layers), 1)
+		if layers[0].kind == kindStack {
+			stack = append(stack, layers[0].items...)
+		} else {
+			stack = append(stack, m.run(layers[:count]))
+		}
+		layers = layers[count:]
+	}
+	return stack[0].withItems(kindStack, stack)
+}
+
+// plainRun counts the leading layers that merge alike on every node: unmarked mappings, lists or non-null scalars.
+func plainRun(layers []*term) int {
+	shape := func(t *term) Kind {
+		switch {
+		case t.flags&marks != 0 || t.kind == Null || t.kind > Map:
+			return Absent
+		case t.kind.IsScalar():
+			return String
+		}
+		return t.kind
+	}
+	first, count := shape(layers[0]), 0
+	for first != Absent && count < len(layers) && shape(layers[count]) == first {
+		count++
+	}
+	return count
+}
+
+func (m *merger) run(layers []*term) *term {
+	switch last := layers[len(layers)-1]; {
+	case len(layers) == 1 || last.kind.IsScalar():
+		return last
+	case last.kind == Map:
+		return m.maps(layers)
+	default:
+		return appendLists(layers)
+	}
+}
+
+func appendLists(lists []*term) *term {
+	var items []*term
+	for _, list := range lists {
+		items = append(items, list.items...)
+	}
+	return lists[len(lists)-1].withItems(List, items)
+}
+
+// normalize turns the prefixes of a mapping's keys into marks, and its keys into strings. reclass does this when it
+// merges a mapping, so a mapping in a list or under a marked key stays raw until another is merged with it.
+func (o *Options) normalize(t *term) *term {
+	if t.kind != Map || t.flags&raw == 0 {
+		return t
+	}
+	// Each member becomes a layer of its own, because k and ~k in one mapping are two layers of one key.
+	layers := make([]*term, 0, len(t.items)+1)
+	layers = append(layers, t.withItems(Map, nil))
+	for _, member := range t.items {
+		name, override, constant := o.SplitKey(member.name)
+		if name == member.name && member.flags&marks == 0 {
+			member = o.normalize(member)
+		}
+		if name != member.name || member.flags&typedKey != 0 {
+			member = member.named(name)
+		}
+		if override {
+			member.flags |= markOverride
+		}
+		if constant {
+			member.flags |= markConstant
+		}
+		layers = append(layers, t.withItems(Map, []*term{member}))
+	}
+	normal := *mergeMaps(layers...)
+	normal.flags |= t.flags & marks
+	return &normal
+}
+
+// spend returns a mapping as a reference delivers it: each member is one value, with its marks and layers used up.
+func spend(t *term) *term {
+	if t.flags&layered == 0 {
+		return t
+	}
+	members := make([]*term, len(t.items))
+	stillRaw := t.flags & raw
+	for i, member := range t.items {
+		switch {
+		case member.kind == kindStack || member.kind.isPending() && member.flags&marks != 0:
+			member = member.withItems(kindLink, []*term{member})
+		case member.flags&marks != 0:
+			unmarked := *member
+			unmarked.flags &^= marks
+			member = &unmarked
+		}
+		if members[i] = member; member.kind == Map {
+			members[i] = spend(member)
+		}
+	}
+	spent := t.withItems(Map, members)
+	spent.flags |= stillRaw
+	return spent
+}

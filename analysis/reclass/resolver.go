@@ -1,0 +1,132 @@
+package reclass
+
+import (
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Absence says whether a missing class belongs to a whole tree that the checkout lacks.
+type Absence uint8
+
+// The kinds of absence.
+const (
+	NotAbsent Absence = iota
+	// AbsentFormula is a class service.NAME.… of a formula that is not installed. It may set keys under NAME.
+	AbsentFormula
+	// AbsentTree is a class of a tree that may set anything.
+	AbsentTree
+)
+
+// A Library finds classes by name.
+type Library interface {
+	// Class returns nil when there is no such class.
+	Class(name string) *Entity
+	// Absence is asked about a class that does not exist.
+	Absence(name string) Absence
+}
+
+// A Node is what is to be resolved.
+type Node struct {
+	Name string
+	// PathName is what class_mappings_match_path matches.
+	PathName string
+	Entity   *Entity
+	// Late, if set, holds parameters that only exist once the deployment is under way.
+	// A reference that finds nothing else finds them.
+	Late *Entity
+	// ComesLate marks a node that is itself made late, so that reclass will find what is in Late.
+	ComesLate bool
+	// Alone marks a class that is resolved without a node, so that it gets no mapped classes.
+	Alone bool
+}
+
+// A Resolver resolves the nodes of one version of a model. It is safe for concurrent use.
+type Resolver struct {
+	Options *Options
+	Classes Library
+	// Inventory returns the nodes that inventory queries see. It is called at most once, by the first query.
+	Inventory func() []*Node
+
+	lineages sync.Map
+	gather   sync.Once
+	exported []exporter
+	answers  sync.Map
+}
+
+// Resolve merges a node's classes and evaluates every value.
+func (r *Resolver) Resolve(node *Node) *Pillar {
+	pillar := r.Draft(node)
+	pillar.live.evaluateAll()
+	pillar.results, pillar.live = pillar.live.results, nil
+	pillar.resolver = nil
+	return pillar
+}
+
+// Draft merges a node's classes and evaluates values only as they are asked for.
+// Unlike a resolved pillar, a draft is not safe for concurrent use and lists only the problems met so far.
+func (r *Resolver) Draft(node *Node) *Pillar {
+	p := &Pillar{Node: node, Options: r.Options, resolver: r, environment: r.Options.defaultEnvironment}
+	if node.Entity.environment != "" {
+		p.environment = node.Entity.environment
+	}
+	p.automatic = p.automaticParameters()
+	if !node.Alone {
+		mapper := compiler{Options: r.Options, entity: newEntity("", node.Entity.File)}
+		for _, name := range r.Options.mappedClasses(node) {
+			if !strings.ContainsAny(name, " /") {
+				mapper.addClass(name, nil)
+			}
+		}
+		p.mapped = mapper.entity.Classes
+	}
+	p.lineage = r.lineageOf(p)
+	p.Problems = slices.Concat(node.Entity.Problems, p.lineage.problems)
+	p.root = mergeMaps(slices.Concat([]*term{p.lineage.before}, p.automatic, []*term{p.lineage.after, node.Entity.parameters})...)
+	p.exports = mergeMaps(p.lineage.exports, node.Entity.exports)
+	p.live = &evaluator{Pillar: p, reporting: true, results: make(map[*term]*term)}
+	return p
+}
+
+func (r *Resolver) lineageOf(p *Pillar) *lineage {
+	var key strings.Builder
+	for _, entries := range [][]ClassEntry{p.mapped, p.Node.Entity.Classes} {
+		for _, entry := range entries {
+			key.WriteString(entry.Name)
+			key.WriteByte(' ')
+		}
+		key.WriteByte('/')
+	}
+	if shared, ok := r.lineages.Load(key.String()); ok {
+		return shared.(*lineage)
+	}
+	walked := r.walkClasses(p.Node, p.mapped, p.automatic)
+	if !walked.personal {
+		r.lineages.Store(key.String(), walked)
+	}
+	return walked
+}
+
+func (p *Pillar) automaticParameters() []*term {
+	var layers []*term
+	if p.Options.automaticParameters {
+		kind := String
+		if p.Node.Alone {
+			kind = Unknown
+		}
+		text := func(name, value string) *term {
+			return &term{name: name, hash: hashName(name), kind: kind, text: value}
+		}
+		short, _, _ := strings.Cut(p.Node.Name, ".")
+		name := newMap("name", text("full", p.Node.Name), text("short", short))
+		layers = append(layers, newMap("", newMap("_reclass_", name, text("environment", p.environment))))
+	}
+	if key := p.Options.scalarParameters; key != "" {
+		scalars := p.Node.Entity.parameters.member(key, hashName(key))
+		if scalars == nil {
+			scalars = newMap(key)
+		}
+		layers = append(layers, newMap("", scalars))
+	}
+	return layers
+}

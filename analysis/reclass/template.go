@@ -1,0 +1,274 @@
+package reclass
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"k8s-pillar-ls/analysis/source"
+	"k8s-pillar-ls/analysis/yamldoc"
+)
+
+// A Reference is one ${…} in a string.
+type Reference struct {
+	// Node is the string that holds the reference.
+	Node *yamldoc.Node
+	// Path is nil when references inside this one compute it.
+	Path []string
+
+	parts      []part
+	start, end int32
+	// hashes holds the hash of each part of Path, as far as it has room.
+	hashes [4]uint32
+	// anchored is set when the text is generated, so that Node is only its nearest cause.
+	anchored bool
+}
+
+// A part is literal text or a reference.
+type part struct {
+	text      string
+	reference *Reference
+}
+
+// Span covers the reference from its opener to its closer.
+func (r *Reference) Span() source.Span {
+	if r.anchored {
+		return r.Node.Span()
+	}
+	return r.Node.TextSpan(int(r.start), int(r.end))
+}
+
+func (r *Reference) hashPath() {
+	for i := range min(len(r.Path), len(r.hashes)) {
+		r.hashes[i] = hashName(r.Path[i])
+	}
+}
+
+// Offsets returns where the reference starts and ends in Node.Text.
+func (r *Reference) Offsets() (start, end int) { return int(r.start), int(r.end) }
+
+// Pieces returns the literal texts of a computed path. A reference stands between each one and the next.
+func (r *Reference) Pieces() []string {
+	pieces := []string{""}
+	for _, part := range r.parts {
+		if part.reference != nil {
+			pieces = append(pieces, "")
+		} else {
+			pieces[len(pieces)-1] += part.text
+		}
+	}
+	return pieces
+}
+
+// Inner returns the references written directly inside this one.
+func (r *Reference) Inner() []*Reference { return referencesOf(r.parts) }
+
+func referencesOf(parts []part) []*Reference {
+	var references []*Reference
+	for _, part := range parts {
+		if part.reference != nil {
+			references = append(references, part.reference)
+		}
+	}
+	return references
+}
+
+// A template is a string with references in it, or one inventory query.
+type template struct {
+	parts  []part
+	query  *query
+	nested bool
+}
+
+type syntaxError struct {
+	start, end int
+	message    string
+}
+
+// maxReferenceNesting bounds ${a:${b:${…}}}.
+const maxReferenceNesting = 50
+
+type templateParser struct {
+	*Options
+	node     *yamldoc.Node
+	text     string
+	at       int
+	anchored bool
+	// references collects every reference, inner ones first.
+	references []*Reference
+	err        *syntaxError
+}
+
+// HasSentinel reports whether reclass parses text for references and queries.
+func (o *Options) HasSentinel(text string) bool {
+	return strings.Contains(text, o.ReferenceOpen) || strings.Contains(text, o.QueryOpen)
+}
+
+func (p *templateParser) next(token string) bool { return strings.HasPrefix(p.text[p.at:], token) }
+
+// nextEscaped reports whether token follows after the given number of escape characters.
+func (p *templateParser) nextEscaped(escapes int, tokens ...string) bool {
+	rest := p.text[p.at:]
+	for range escapes {
+		var found bool
+		if rest, found = strings.CutPrefix(rest, p.Escape); !found {
+			return false
+		}
+	}
+	for _, token := range tokens {
+		if strings.HasPrefix(rest, token) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *templateParser) fail(start int, format string, args ...any) {
+	if p.err == nil {
+		p.err = &syntaxError{start, min(max(p.at, start+1), len(p.text)), fmt.Sprintf(format, args...)}
+	}
+	p.at = len(p.text)
+}
+
+func (p *templateParser) parse() template {
+	var t template
+	queryStart := 0
+	for p.at < len(p.text) {
+		switch {
+		case p.next(p.ReferenceOpen):
+			reference := p.reference(0)
+			t.nested = t.nested || reference.Path == nil
+			t.parts = append(t.parts, part{reference: reference})
+		case p.next(p.QueryOpen):
+			queryStart = p.at
+			t.query = p.query()
+			t.parts = append(t.parts, part{})
+		default:
+			t.parts = append(t.parts, part{text: p.literal(p.ReferenceOpen, p.QueryOpen)})
+		}
+	}
+	if t.query != nil && len(t.parts) > 1 {
+		p.at = queryStart + len(p.QueryOpen)
+		p.fail(queryStart, "an inventory query must be the whole value; write %s%s for plain text", p.Escape, p.QueryOpen)
+	}
+	return t
+}
+
+// literal reads one escape, or the text up to the next of the two tokens, be it escaped or not.
+func (p *templateParser) literal(first, second string) string {
+	if p.nextEscaped(2, p.ReferenceOpen, p.ReferenceClose, p.QueryOpen, p.QueryClose) {
+		p.at += 2 * len(p.Escape)
+		return p.Escape
+	}
+	for _, token := range [...]string{first, second} {
+		if p.nextEscaped(1, token) {
+			p.at += len(p.Escape) + len(token)
+			return token
+		}
+	}
+	start := p.at
+	for ; p.at < len(p.text); p.at++ {
+		if c := p.text[p.at]; (c == first[0] || c == second[0] || c == p.Escape[0]) &&
+			(p.nextEscaped(0, first, second) || p.nextEscaped(1, first, second) || p.nextEscaped(2, first, second)) {
+			break
+		}
+	}
+	return p.expandTabs(start, p.at)
+}
+
+// expandTabs returns text[start:end] with tabs as spaces, which is a side effect of reclass's parser.
+func (p *templateParser) expandTabs(start, end int) string {
+	if !strings.Contains(p.text[start:end], "\t") {
+		return p.text[start:end]
+	}
+	var out []byte
+	column := 0
+	for i := strings.LastIndexAny(p.text[:start], "\r\n") + 1; i < end; {
+		r, size := utf8.DecodeRuneInString(p.text[i:])
+		piece, width := p.text[i:i+size], 1
+		switch r {
+		case '\t':
+			width = 8 - column%8
+			piece = strings.Repeat(" ", width)
+		case '\n', '\r':
+			width = -column
+		}
+		if column += width; i >= start {
+			out = append(out, piece...)
+		}
+		i += size
+	}
+	return string(out)
+}
+
+func (p *templateParser) reference(depth int) *Reference {
+	start := p.at
+	reference := &Reference{Node: p.node, start: int32(start), anchored: p.anchored}
+	p.at += len(p.ReferenceOpen)
+	var room [2]part
+	parts, computed := room[:0], false
+	for !p.next(p.ReferenceClose) {
+		p.skipBlanks()
+		switch {
+		case depth > maxReferenceNesting:
+			p.fail(start, "references are nested deeper than the limit of %d", maxReferenceNesting)
+			return reference
+		case p.at == len(p.text):
+			p.at = start + len(p.ReferenceOpen)
+			p.fail(start, "this reference has no closing %s; close it, or write %s%s for plain text", p.ReferenceClose, p.Escape, p.ReferenceOpen)
+			return reference
+		case p.next(p.ReferenceClose):
+			p.fail(start, "reclass refuses a blank before the %s here; remove it", p.ReferenceClose)
+		case p.next(p.ReferenceOpen):
+			parts, computed = append(parts, part{reference: p.reference(depth + 1)}), true
+		default:
+			parts = append(parts, part{text: p.literal(p.ReferenceOpen, p.ReferenceClose)})
+		}
+	}
+	p.at += len(p.ReferenceClose)
+	reference.end = int32(p.at)
+	switch {
+	case len(parts) == 0:
+		p.fail(start, "this reference is empty; name a parameter, or write %s%s for plain text", p.Escape, p.ReferenceOpen)
+	case computed:
+		reference.parts = append([]part(nil), parts...)
+	default:
+		path := ""
+		for _, part := range parts {
+			path += part.text
+		}
+		reference.Path = p.SplitPath(path)
+		reference.hashPath()
+	}
+	p.references = append(p.references, reference)
+	return reference
+}
+
+// skipBlanks drops the blanks that start a piece of a reference. reclass keeps them only in a string so simple
+// that it takes its shortcut: one reference, and no other character of any sentinel.
+func (p *templateParser) skipBlanks() {
+	rest := strings.TrimLeft(p.text[p.at:], " \t\r\n")
+	if len(rest) == len(p.text)-p.at {
+		return
+	}
+	others := strings.Replace(strings.Replace(p.text, p.ReferenceOpen, "", 1), p.ReferenceClose, "", 1)
+	if strings.ContainsAny(others, p.Escape+p.ReferenceOpen+p.ReferenceClose+p.QueryOpen+p.QueryClose) {
+		p.at = len(p.text) - len(rest)
+	}
+}
+
+func (p *templateParser) query() *query {
+	start := p.at
+	body, _, closed := strings.Cut(p.text[start+len(p.QueryOpen):], p.QueryClose)
+	p.at += len(p.QueryOpen)
+	if !closed {
+		p.fail(start, "this inventory query has no closing %s; close it, or write %s%s for plain text", p.QueryClose, p.Escape, p.QueryOpen)
+		return nil
+	}
+	p.at += len(body) + len(p.QueryClose)
+	parsed, err := p.parseQuery(body)
+	if err != nil {
+		p.fail(start, "this is no inventory query: %v; write %s%s for plain text", err, p.Escape, p.QueryOpen)
+	}
+	return parsed
+}

@@ -1,0 +1,194 @@
+package reclass
+
+import (
+	"hash/maphash"
+	"math"
+	"math/bits"
+
+	"k8s-pillar-ls/analysis/yamldoc"
+)
+
+// Kind is the type of a resolved value.
+type Kind uint8
+
+// The kinds of value. Those up to Map are yamldoc's.
+const (
+	Null   = Kind(yamldoc.Null)
+	Bool   = Kind(yamldoc.Bool)
+	Int    = Kind(yamldoc.Int)
+	Float  = Kind(yamldoc.Float)
+	Time   = Kind(yamldoc.Time)
+	String = Kind(yamldoc.String)
+	List   = Kind(yamldoc.List)
+	Map    = Kind(yamldoc.Map)
+)
+
+const (
+	// Unknown is a value that the model cannot tell, such as a machine's fact. It fits every type.
+	Unknown = Map + 1 + iota
+	// Failed is a value that a problem keeps from resolving.
+	Failed
+	// Absent is the kind of a value that is not set.
+	Absent
+
+	// The remaining kinds are pending: each node evaluates them for itself.
+	kindTemplate
+	// kindStack holds, in items, the layers of a key that could not be merged at once.
+	kindStack
+	// kindLink stands for items[0] with its prefixes spent.
+	kindLink
+)
+
+var kindNames = [...]string{
+	Null: "null", Bool: "a boolean", Int: "an integer", Float: "a decimal number", Time: "a date", String: "text",
+	List: "a list", Map: "a mapping", Unknown: "unknown", Failed: "unresolved", Absent: "not set",
+}
+
+// String names the kind for use in a sentence.
+func (k Kind) String() string { return kindNames[k] }
+
+// IsScalar reports whether the kind is that of a known, single value.
+func (k Kind) IsScalar() bool { return k < List }
+
+// IsUnsure reports whether nothing can be said about a value of this kind.
+func (k Kind) IsUnsure() bool { return k == Unknown || k == Failed }
+
+func (k Kind) isContainer() bool { return k == List || k == Map }
+func (k Kind) isPending() bool   { return k >= kindTemplate }
+
+type flags uint8
+
+const (
+	markOverride flags = 1 << iota
+	markConstant
+	// dynamic is set when the term or one below it is pending.
+	dynamic
+	// layered is set on a mapping with marks or stacks below it.
+	layered
+	// raw is set on a mapping with keys, at any depth, that merging has yet to strip of prefixes or turn into strings.
+	raw
+	// typedKey is set on a member of a raw mapping whose key is no string.
+	typedKey
+	// sensitive is set on a term that is written under a secret's key.
+	sensitive
+
+	marks = markOverride | markConstant
+)
+
+// A term is a value as the classes state it. Terms are immutable and shared between classes, nodes and snapshots.
+type term struct {
+	// name is the key of a mapping's member.
+	name  string
+	text  string
+	items []*term
+	// key and node are where the term is written. Both are nil for automatic parameters.
+	key, node *yamldoc.Node
+	more      *termMore
+	hash      uint32
+	// size counts the terms below this one.
+	size  uint16
+	kind  Kind
+	flags flags
+}
+
+type termMore struct {
+	template
+	// index is an open-addressed table of positions in items, plus one. Small mappings have none.
+	index []int32
+}
+
+var hashSeed = maphash.MakeSeed()
+
+func hashName(name string) uint32 { return uint32(maphash.String(hashSeed, name)) }
+
+func tableSize(entries int) int { return 1 << bits.Len(uint(entries+entries/2)) }
+
+// seal derives a container's flags and index from its items.
+func (t *term) seal() *term {
+	t.flags &^= dynamic | layered | raw
+	size := len(t.items)
+	for _, item := range t.items {
+		size += int(item.size)
+		t.flags |= item.flags & dynamic
+		if t.kind != Map {
+			continue
+		}
+		if item.flags&marks != 0 || item.kind == kindStack {
+			t.flags |= layered
+		} else if item.kind == Map {
+			t.flags |= item.flags & (layered | raw)
+		}
+	}
+	t.size = uint16(min(size, math.MaxUint16))
+
+	const widestToScan = 8
+	if t.more = nil; t.kind == Map && len(t.items) > widestToScan {
+		index := make([]int32, tableSize(len(t.items)))
+		mask := uint32(len(index) - 1)
+		for i, item := range t.items {
+			slot := item.hash & mask
+			for index[slot] != 0 {
+				slot = (slot + 1) & mask
+			}
+			index[slot] = int32(i + 1)
+		}
+		t.more = &termMore{index: index}
+	}
+	return t
+}
+
+// member returns the item of a mapping that has the given string as its key.
+func (t *term) member(name string, hash uint32) *term {
+	if t.kind != Map {
+		return nil
+	}
+	if t.more == nil {
+		for _, item := range t.items {
+			if item.isNamed(name, hash) {
+				return item
+			}
+		}
+		return nil
+	}
+	index := t.more.index
+	mask := uint32(len(index) - 1)
+	for slot := hash & mask; index[slot] != 0; slot = (slot + 1) & mask {
+		if item := t.items[index[slot]-1]; item.isNamed(name, hash) {
+			return item
+		}
+	}
+	return nil
+}
+
+func (t *term) isNamed(name string, hash uint32) bool {
+	return t.hash == hash && t.name == name && t.flags&typedKey == 0
+}
+
+// withItems returns a container that stands where t does but holds other items.
+func (t *term) withItems(kind Kind, items []*term) *term {
+	container := &term{name: t.name, hash: t.hash, key: t.key, node: t.node, kind: kind, items: items}
+	container.flags = t.flags & (sensitive | typedKey)
+	if container.seal(); kind.isPending() {
+		container.flags |= dynamic
+	}
+	return container
+}
+
+// named returns a copy of t for use as the member of a mapping.
+func (t *term) named(name string) *term {
+	member := *t
+	member.name, member.hash = name, hashName(name)
+	member.flags &^= typedKey
+	return &member
+}
+
+func newScalar(kind Kind, text string) *term { return &term{kind: kind, text: text} }
+
+func newMap(name string, members ...*term) *term {
+	return (&term{kind: Map, name: name, hash: hashName(name), items: members}).seal()
+}
+
+var (
+	emptyMap = newMap("")
+	null     = newScalar(Null, "None")
+)

@@ -1,0 +1,203 @@
+// Package rules finds what is wrong with a resolved model. Each rule has a file of its own.
+package rules
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"k8s-pillar-ls/analysis/finding"
+	"k8s-pillar-ls/analysis/model"
+	"k8s-pillar-ls/analysis/network"
+	"k8s-pillar-ls/analysis/parallel"
+	"k8s-pillar-ls/analysis/source"
+	"k8s-pillar-ls/analysis/yamldoc"
+	"k8s-pillar-ls/schema"
+)
+
+// A Result is what the rules found in one version of a model.
+type Result struct {
+	*model.Resolution
+	Layouts *network.Layouts
+	// Findings are in order, and have passed the config and the ignore comments. Most hints are only in Hints.
+	Findings []*finding.Finding
+	// Memo lets the check of the next version skip what has not changed.
+	Memo *Memo
+
+	usedParams func() *paramUses
+	absent     absentClasses
+}
+
+// A Memo holds the results that depend on just one file or node.
+type Memo struct {
+	files map[*model.Content]*fileReport
+	nodes map[*model.Node]*nodeReport
+}
+
+// A fileReport holds what a file's text says by itself.
+type fileReport struct {
+	findings     []*finding.Finding
+	suspects     []suspectReference
+	suppressions []suppression
+}
+
+// A nodeReport holds what one node's values say by themselves.
+type nodeReport struct {
+	layout     schema.Layout
+	oldFormula bool
+	findings   []*finding.Finding
+	// choices holds the CNIs of each role, where they are known.
+	choices   []choice
+	addresses [len(addressParams)]string
+}
+
+// Check runs every rule. earlier may be nil.
+func Check(ctx context.Context, resolution *model.Resolution, earlier *Memo) (*Result, error) {
+	earlier = cmp.Or(earlier, new(Memo))
+	r := &Result{Resolution: resolution, Layouts: network.FindLayouts(resolution)}
+	r.usedParams = sync.OnceValue(r.findParamUses)
+
+	files := reportAll(ctx, r.Files(), func(file *model.File) *fileReport { return earlier.files[file.Content()] }, checkFile)
+	validator := new(validator)
+	nodes := reportAll(ctx, r.All, func(node *model.Node) *nodeReport {
+		if known := earlier.nodes[node]; known != nil && known.layout == r.Layouts.Of(node) && known.oldFormula == (r.Layouts.OldFormula != "") {
+			return known
+		}
+		return nil
+	}, func(node *model.Node) *nodeReport { return checkNode(node, r.Layouts, validator) })
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+
+	r.Memo = &Memo{files: make(map[*model.Content]*fileReport, len(files)), nodes: make(map[*model.Node]*nodeReport, len(nodes))}
+	var found collector
+	for i, file := range r.Files() {
+		r.Memo.files[file.Content()] = files[i]
+		for _, f := range slices.Concat(files[i].findings, r.confirmSuspects(file, files[i].suspects)) {
+			found.add(f, r.Including(file.Path)...)
+		}
+	}
+	for i, node := range r.All {
+		r.Memo.nodes[node] = nodes[i]
+		for _, f := range nodes[i].findings {
+			found.add(f, node)
+		}
+	}
+	for _, f := range resolution.Findings {
+		found.add(f)
+	}
+	r.reportProblems(&found)
+	r.reportAbsentClasses(&found)
+	r.reportClusterConflicts(&found, nodes)
+	r.reportDuplicateAddresses(&found, nodes)
+	if r.Config.Severities[finding.UnusedParam] > finding.Hint {
+		for _, file := range r.Files() {
+			r.reportUnusedParams(&found, file)
+		}
+	}
+	r.Findings = r.settle(found.findings)
+	return r, nil
+}
+
+// reportAll returns a report for each subject, making in parallel those that are not known.
+func reportAll[S, R any](ctx context.Context, subjects []S, known, check func(S) *R) []*R {
+	reports := make([]*R, len(subjects))
+	var missing []int
+	for i, subject := range subjects {
+		if reports[i] = known(subject); reports[i] == nil {
+			missing = append(missing, i)
+		}
+	}
+	parallel.For(ctx, len(missing), func(i int) { reports[missing[i]] = check(subjects[missing[i]]) })
+	return reports
+}
+
+func checkFile(file *model.File) *fileReport {
+	report, content := new(fileReport), file.Content()
+	if content.Entity == nil {
+		return report
+	}
+	report.readSuppressions(content.Doc)
+	report.checkDuplicateKeys(content.Doc)
+	scanner := referenceScanner{report: report, content: content}
+	content.Parameters().Walk(func(steps []yamldoc.Step) {
+		report.checkScalar(steps)
+		if !content.IsPillar {
+			scanner.scan(steps)
+		}
+	})
+	return report
+}
+
+func checkNode(node *model.Node, layouts *network.Layouts, validator *validator) *nodeReport {
+	report := &nodeReport{layout: layouts.Of(node), oldFormula: layouts.OldFormula != ""}
+	if node.Offspring != nil {
+		report.findings = slices.Clone(node.Offspring.Findings)
+	}
+	report.checkRespellings(node)
+	report.readAddresses(node)
+	if node.Pillar.Get(network.Formula).Exists() {
+		checkNetwork(report, node, validator)
+	}
+	return report
+}
+
+// Hints returns the hints for one file. They are many and quiet, so they are only worked out when wanted.
+func (r *Result) Hints(file *model.File) []*finding.Finding {
+	var found collector
+	r.reportOpenReferences(&found, file)
+	if r.Config.Severities[finding.UnusedParam] <= finding.Hint {
+		r.reportUnusedParams(&found, file)
+	}
+	return r.settle(found.findings)
+}
+
+// settle applies the config and the ignore comments, and sorts.
+func (r *Result) settle(findings []*finding.Finding) []*finding.Finding {
+	findings = slices.DeleteFunc(findings, func(f *finding.Finding) bool {
+		// Raising a rule does not turn the open references of an unused class into errors.
+		if severity, set := r.Config.Severities[f.Rule]; set && (f.Severity > finding.Hint || f.Rule == finding.UnusedParam || severity == finding.Off) {
+			f.Severity = severity
+		}
+		return f.Severity == finding.Off || r.Config.Excludes(f.Span.File.Path) || r.isSuppressed(f)
+	})
+	for _, f := range findings {
+		slices.Sort(f.Nodes)
+		f.Nodes = slices.Compact(f.Nodes)
+	}
+	slices.SortFunc(findings, finding.Compare)
+	return findings
+}
+
+// A collector makes one finding of the reports that have one cause.
+type collector struct {
+	findings []*finding.Finding
+	byCause  map[cause]*finding.Finding
+}
+
+type cause struct {
+	rule, subject string
+	span          source.Span
+}
+
+// add takes a copy of f, since the original may be kept for later checks.
+func (c *collector) add(f *finding.Finding, nodes ...*model.Node) {
+	key := cause{f.Rule, f.Subject, f.Span}
+	if f.Span.File == nil {
+		return
+	}
+	if c.byCause[key] == nil {
+		if c.byCause == nil {
+			c.byCause = map[cause]*finding.Finding{}
+		}
+		own := *f
+		own.Nodes = slices.Clone(f.Nodes)
+		c.byCause[key], c.findings = &own, append(c.findings, &own)
+	}
+	for _, node := range nodes {
+		if merged := c.byCause[key]; node.IsMachine() {
+			merged.Nodes = append(merged.Nodes, node.ID)
+		}
+	}
+}

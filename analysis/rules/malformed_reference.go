@@ -1,0 +1,132 @@
+package rules
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s-pillar-ls/analysis/finding"
+	"k8s-pillar-ls/analysis/inventory"
+	"k8s-pillar-ls/analysis/model"
+	"k8s-pillar-ls/analysis/reclass"
+	"k8s-pillar-ls/analysis/source"
+	"k8s-pillar-ls/analysis/yamldoc"
+)
+
+// A suspectReference is text that has the form of a mistyped reference.
+type suspectReference struct {
+	span source.Span
+	path []string
+}
+
+// A referenceScanner looks at the text between the real references of one file.
+type referenceScanner struct {
+	report  *fileReport
+	content *model.Content
+}
+
+var (
+	wrongOpener = regexp.MustCompile(`(?:(?:\$ ?|[%#&@])?(?:\{\{ ?|\{ ?|\( ?|< ?)\$?|\$)$`)
+	closerOf    = strings.NewReplacer("{", "}", "(", ")", "<", ">", "$", "", "%", "", "#", "", "&", "", "@", "", " ", "")
+)
+
+func (s referenceScanner) scan(steps []yamldoc.Step) {
+	step, options := steps[len(steps)-1], s.content.Options
+	if key := step.Key; key != nil && strings.Contains(key.Text, options.ReferenceOpen+inventory.Param+options.Delimiter) {
+		s.report.findings = append(s.report.findings, finding.New(finding.MalformedReference, key.Span(),
+			"reclass never expands a reference in a key, so this text is the key's name", "write the name itself"))
+	}
+	switch value := step.Value; {
+	case value.Kind == yamldoc.String && strings.Contains(value.Text, options.Delimiter):
+		from := 0
+		for _, reference := range s.content.Entity.ReferencesIn(value) {
+			if start, end := reference.Offsets(); start >= from {
+				s.scanText(value, from, start)
+				from = end
+			}
+		}
+		s.scanText(value, from, len(value.Text))
+	case value.Kind == yamldoc.Map && value.Style == yamldoc.Flow && len(value.Children) == 2 && value.Children[1].Kind == yamldoc.Null:
+		// Without its $, an unquoted reference is a mapping of one key.
+		if path := options.SplitPath(value.Children[0].Text); len(path) > 1 {
+			s.report.suspects = append(s.report.suspects, suspectReference{value.Span(), path})
+		}
+	}
+}
+
+func isNameByte(c byte) bool {
+	return c == '_' || c == '-' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
+}
+
+// scanText finds each path of two or more names in value.Text[from:to], and looks at what stands around it.
+func (s referenceScanner) scanText(value *yamldoc.Node, from, to int) {
+	text, options := value.Text[:to], s.content.Options
+	for next := from; ; {
+		at := strings.Index(text[next:], options.Delimiter)
+		if at < 0 {
+			return
+		}
+		start, end := next+at, next+at
+		for start > from && isNameByte(text[start-1]) {
+			start--
+		}
+		for strings.HasPrefix(text[end:], options.Delimiter) && end+len(options.Delimiter) < to && isNameByte(text[end+len(options.Delimiter)]) {
+			for end += len(options.Delimiter); end < to && isNameByte(text[end]); end++ {
+			}
+		}
+		if start < next+at && end > next+at {
+			s.judge(value, text[from:start], start, end)
+		}
+		next = max(end, next+at+len(options.Delimiter))
+	}
+}
+
+func (s referenceScanner) judge(value *yamldoc.Node, before string, start, end int) {
+	options := s.content.Options
+	isParam := strings.HasPrefix(value.Text[start:], inventory.Param+options.Delimiter)
+	if !isParam && strings.IndexAny(before[max(len(before)-1, 0):], "{(<") < 0 || strings.HasSuffix(before, options.Escape+options.ReferenceOpen) {
+		return
+	}
+	opener := wrongOpener.FindString(before[max(len(before)-6, 0):])
+	closer, after := closerOf.Replace(opener), value.Text[end:]
+	if opener == "" || opener == "$" {
+		closer = options.ReferenceClose
+	}
+	closed := strings.HasPrefix(strings.TrimPrefix(after, " "), closer)
+	switch {
+	case strings.HasSuffix(strings.TrimSuffix(before, opener), options.Escape):
+		return
+	case closed:
+		after = after[strings.Index(after, closer)+len(closer):]
+	case !isParam || opener == "" && len(value.Text) > end-start:
+		return
+	case opener != "" && strings.IndexAny(after[:min(len(after), 1)], "})>") == 0 && opener != "$":
+		after = after[1:]
+	}
+	span := value.TextSpan(start-len(opener), len(value.Text)-len(after))
+	s.report.suspects = append(s.report.suspects, suspectReference{span, options.SplitPath(value.Text[start:end])})
+}
+
+// confirmSuspects keeps the suspects that name a parameter, or any other value that a node has.
+func (r *Result) confirmSuspects(file *model.File, suspects []suspectReference) []*finding.Finding {
+	var findings []*finding.Finding
+	for _, suspect := range suspects {
+		if suspect.path[0] != inventory.Param && !slices.ContainsFunc(r.Including(file.Path), func(node *model.Node) bool {
+			value := node.Pillar.Get(suspect.path...)
+			return value.Exists() && value.Kind() != reclass.Failed
+		}) {
+			continue
+		}
+		meant := r.Config.Reclass.SpellReference(suspect.path)
+		f := finding.New(finding.MalformedReference, suspect.span,
+			"this looks like a reference but is none, so nodes get it as it is written", fmt.Sprintf("write %s", meant))
+		f.Subject, f.Fixes = meant, finding.Replace("Change to "+meant, suspect.span, meant, finding.ChangesValue)
+		steps := file.Content().Doc.Root.StepsTo(suspect.span.Start)
+		if at := slices.IndexFunc(steps, func(step yamldoc.Step) bool { return step.Value.Span() == suspect.span }); at > 0 && steps[at-1].Value.Style == yamldoc.Flow {
+			f.Fixes[0].Edits[0].NewText = "'" + meant + "'"
+		}
+		findings = append(findings, f)
+	}
+	return findings
+}

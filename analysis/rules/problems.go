@@ -1,0 +1,107 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s-pillar-ls/analysis/finding"
+	"k8s-pillar-ls/analysis/model"
+	"k8s-pillar-ls/analysis/reclass"
+	"k8s-pillar-ls/analysis/suggest"
+)
+
+// A failure is one problem with all the nodes that have it.
+type failure struct {
+	*reclass.Problem
+	nodes []*model.Node
+}
+
+// groupProblems gathers the problems that pass keep by their place, in the order in which they are met.
+func groupProblems(nodes []*model.Node, keep func(*model.Node, *reclass.Problem) bool) []*failure {
+	var failures []*failure
+	byCause := map[cause]*failure{}
+	for _, node := range nodes {
+		for i := range node.Pillar.Problems {
+			problem := &node.Pillar.Problems[i]
+			if problem.HeldBack || !keep(node, problem) {
+				continue
+			}
+			key := cause{rule: string(problem.Kind), span: problem.Span, subject: problem.Class}
+			if byCause[key] == nil {
+				byCause[key] = &failure{Problem: problem}
+				failures = append(failures, byCause[key])
+			}
+			byCause[key].nodes = append(byCause[key].nodes, node)
+		}
+	}
+	return failures
+}
+
+// reportProblems reports everything with which reclass would fail.
+func (r *Result) reportProblems(found *collector) {
+	isSettled := func(node *model.Node, problem *reclass.Problem) bool {
+		// Without a node a missing value may yet be set, and the order of keys is not known.
+		return node.IsMachine() || problem.Kind != reclass.UnresolvedReference && problem.Kind != reclass.KeyOrder
+	}
+	setters := map[string][]finding.Related{}
+	for _, failure := range groupProblems(r.All, isSettled) {
+		f := problemFinding(failure)
+		switch {
+		case failure.Kind == reclass.UnresolvedReference && failure.Path != nil:
+			r.explainUnresolved(f, failure, setters)
+		case failure.Kind == reclass.ClassNotFound && failure.Class != "":
+			r.explainMissingClass(f, failure)
+		case failure.Kind == reclass.KeyOrder:
+			f.Remedy = "refer to the value by a path that crosses no reference or list, or set it in an earlier key"
+		}
+		found.add(f, failure.nodes...)
+	}
+}
+
+func problemFinding(failure *failure) *finding.Finding {
+	pillar := failure.nodes[0].Pillar
+	f := finding.New(string(failure.Kind), failure.Span, pillar.Describe(failure.Problem), "")
+	if f.Subject = failure.Class; failure.Reference != nil {
+		f.Subject = pillar.Options.SpellWritten(failure.Reference)
+	}
+	for _, related := range failure.Related {
+		f.Related = append(f.Related, finding.Related(related))
+	}
+	return f
+}
+
+func (r *Result) explainMissingClass(f *finding.Finding, failure *failure) {
+	nearest := suggest.Nearest(failure.Class, r.ClassNames())
+	for _, ending := range []string{".init", ".yml", ".yaml"} {
+		if short, had := strings.CutSuffix(failure.Class, ending); had && r.Class(short) != nil {
+			nearest = short
+		}
+	}
+	if nearest == "" {
+		f.Remedy = "correct the name, or add classes/" + strings.ReplaceAll(failure.Class, ".", "/") + ".yml"
+		return
+	}
+	f.Remedy = fmt.Sprintf("did you mean %s?", nearest)
+	if at := strings.Index(f.Span.Text(), failure.Class); at >= 0 {
+		span := f.Span.File.Span(f.Span.Start+at, f.Span.Start+at+len(failure.Class))
+		f.Fixes = finding.Replace("Change to "+nearest, span, nearest, finding.ChangesValue)
+	}
+}
+
+// reportOpenReferences hints at what a class that no node includes leaves for its node to set.
+func (r *Result) reportOpenReferences(found *collector, file *model.File) {
+	nodes := r.Including(file.Path)
+	if len(nodes) == 0 || nodes[0].IsMachine() {
+		return
+	}
+	for _, failure := range groupProblems(nodes, func(_ *model.Node, problem *reclass.Problem) bool {
+		return problem.Kind == reclass.UnresolvedReference && problem.Span.File == file.Source()
+	}) {
+		f := problemFinding(failure)
+		f.Severity, f.Remedy = finding.Hint, "no node includes this class yet, and one that does must set it"
+		found.add(f)
+	}
+}
+
+func distinctIDs(nodes []*model.Node) []string { return slices.Compact(model.IDs(nodes)) }

@@ -1,0 +1,84 @@
+package rules
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s-pillar-ls/analysis/finding"
+	"k8s-pillar-ls/analysis/suggest"
+	"k8s-pillar-ls/analysis/yamldoc"
+)
+
+const suppressionMark = "k8s-pillar-ls:"
+
+var (
+	suppressionComment = regexp.MustCompile(`(?m)(?:^|[ \t\x{FEFF}])(#[ \t]*k8s-pillar-ls:[ \t]*ignore(-file)?\b[ \t]*([^\r\n]*))`)
+	ruleWord           = regexp.MustCompile(`^([\w-]+)[ \t]*(,?)[ \t]*`)
+)
+
+// A suppression silences one rule on one line, or in the whole file if line is 0.
+type suppression struct {
+	rule string
+	line int
+}
+
+func (r *fileReport) readSuppressions(doc *yamldoc.Doc) {
+	file := doc.File
+	if !strings.Contains(file.Text, suppressionMark) {
+		return
+	}
+	for _, match := range suppressionComment.FindAllStringSubmatchIndex(file.Text, -1) {
+		comment := file.Span(match[2], match[3])
+		if doc.IsInScalar(comment.Start) {
+			continue
+		}
+		line := comment.Line()
+		switch {
+		case match[4] >= 0 || doc.Root == nil || comment.Start < doc.Root.FullSpan().Start:
+			line = 0
+		case strings.TrimSpace(file.Text[file.LineAt(comment.Start).Start:comment.Start]) == "":
+			// A comment on a line of its own is about the next line that is no comment.
+			for line++; line < file.LineCount() && strings.HasPrefix(strings.TrimSpace(file.Line(line-1).Text()), "#"); line++ {
+			}
+		}
+
+		// After the rules may come a reason, so a word must be a rule only at the start or after a comma.
+		for rest, expected := file.Text[match[6]:match[7]], true; ; {
+			word := append(ruleWord.FindStringSubmatch(rest), "", "", "")
+			if _, known := finding.RuleNamed(word[1]); known {
+				r.suppressions = append(r.suppressions, suppression{word[1], line})
+				rest, expected = rest[len(word[0]):], word[2] != ""
+				continue
+			}
+			if expected {
+				f := finding.New(finding.InvalidSuppression, comment, "this comment names a rule that does not exist, or none", "see k8s-pillar-ls rules")
+				if nearest := suggest.Nearest(word[1], finding.RuleNames()); nearest != "" {
+					f.Remedy = fmt.Sprintf("did you mean %s?", nearest)
+				}
+				r.findings = append(r.findings, f)
+			}
+			break
+		}
+	}
+}
+
+func (r *Result) isSuppressed(f *finding.Finding) bool {
+	file := r.File(f.Span.File.Path)
+	if file == nil {
+		return false
+	}
+	return slices.ContainsFunc(r.Memo.files[file.Content()].suppressions, func(s suppression) bool {
+		return s.rule == f.Rule && (s.line == 0 || s.line == f.Span.Line() || s.line == keyLine(file.Content().Doc, f.Span.Start))
+	})
+}
+
+// keyLine returns the line of the key whose scalar holds offset, since no comment can stand inside a block of text.
+func keyLine(doc *yamldoc.Doc, offset int) int {
+	steps := doc.Root.StepsTo(offset)
+	if len(steps) == 0 || steps[len(steps)-1].Key == nil || !steps[len(steps)-1].Value.IsScalar() {
+		return 0
+	}
+	return steps[len(steps)-1].Key.Span().Line()
+}

@@ -1,0 +1,89 @@
+package rules
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s-pillar-ls/analysis/finding"
+	"k8s-pillar-ls/analysis/model"
+	"k8s-pillar-ls/analysis/reclass"
+	"k8s-pillar-ls/analysis/secret"
+	"k8s-pillar-ls/analysis/yamldoc"
+)
+
+var (
+	versionKey   = regexp.MustCompile(`(?i)version|release|revision|branch|(?:^|[_-])(?:ver|tag)s?(?:$|[_-])`)
+	modeKey      = regexp.MustCompile(`(?i)mode|mask|perm|chmod`)
+	fileMode     = regexp.MustCompile(`^0[0-7]{3,4}$`)
+	leadingZero  = regexp.MustCompile(`^0\d+$`)
+	trailingZero = regexp.MustCompile(`^\d+\.\d+0$`)
+	// A boolean after these is in JSON, which spells it in lower case, or in the middle of a name or an address.
+	unmeantBefore = regexp.MustCompile(`(?:"\s*:\s*|://|[\w][-_./@])$`)
+)
+
+// checkScalar reports a number that cannot have been meant as one, whatever uses it.
+func (r *fileReport) checkScalar(steps []yamldoc.Step) {
+	value := steps[len(steps)-1].Value
+	if value.Kind != yamldoc.Int && value.Kind != yamldoc.Float || value.Span().Text() == value.Text || value.FullSpan() != value.Span() && value.Anchor() == "" {
+		return
+	}
+	written, key, hidden := value.Span().Text(), "", false
+	for _, step := range steps {
+		if step.Key != nil {
+			key, hidden = step.Key.Text, hidden || secret.IsKey(step.Key.Text)
+		}
+	}
+	var reading string
+	switch {
+	case strings.Contains(written, ":"):
+		reading = "a number in base 60"
+	case trailingZero.MatchString(written) && versionKey.MatchString(key):
+		reading = "a decimal number"
+	case leadingZero.MatchString(written) && !modeKey.MatchString(key) && !fileMode.MatchString(written) && (hidden || strings.TrimLeft(written[:len(written)-1], "0") != ""):
+		reading = "an octal number"
+	default:
+		return
+	}
+	message := fmt.Sprintf("YAML reads %s as %s, so nodes get %s", written, reading, value.Text)
+	if hidden {
+		message = fmt.Sprintf("YAML reads this as %s, so nodes get other digits than are written", reading)
+	}
+	r.findings = append(r.findings, quotable(value, message))
+}
+
+func quotable(value *yamldoc.Node, message string) *finding.Finding {
+	f := finding.New(finding.SurprisingScalar, value.Span(), message, "put it in quotes")
+	f.Fixes = finding.Replace("Put the value in quotes", value.Span(), "'"+value.Span().Text()+"'", finding.ChangesValue)
+	return f
+}
+
+// checkRespellings reports a scalar that a reference puts into a string as text that nobody wrote.
+func (r *nodeReport) checkRespellings(node *model.Node) {
+	for _, reference := range node.Pillar.Respellings {
+		_, value := node.Pillar.Follow(reference)
+		place := value.Origin().Written()
+		if place.Value == nil || place.Value.Style != yamldoc.Plain || !place.Value.IsScalar() || place.Value.Text != value.Text() {
+			continue
+		}
+		written := place.Value.Span().Text()
+		start, _ := reference.Offsets()
+		var f *finding.Finding
+		switch kind := value.Kind(); {
+		case kind == reclass.Null && node.IsMachine():
+			f = finding.New(finding.SurprisingScalar, place.Span(),
+				fmt.Sprintf("%s has no value, so the text that uses it gets the word None", value.Origin().Name()), "give it a value, or '' for none")
+		case value.IsSecret() && (kind == reclass.Int || kind == reclass.Float):
+			f = quotable(place.Value, "YAML reads this as a number, so the text that uses it gets other digits than are written")
+		case value.IsSecret():
+		case kind == reclass.Int && leadingZero.MatchString(written), kind == reclass.Float && trailingZero.MatchString(written) && written[0] != '0',
+			kind == reclass.Bool && (!slices.Contains([]string{"true", "false"}, strings.ToLower(written)) || unmeantBefore.MatchString(reference.Node.Text[:min(start, len(reference.Node.Text))])):
+			f = quotable(place.Value, fmt.Sprintf("YAML reads %s as %s, so the text that uses it gets %s", written, kind, value.Text()))
+		}
+		if f != nil {
+			f.Related = []finding.Related{{Span: reference.Span(), Message: "it goes into this text"}}
+			r.findings = append(r.findings, f)
+		}
+	}
+}

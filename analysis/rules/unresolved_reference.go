@@ -1,0 +1,152 @@
+package rules
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s-pillar-ls/analysis/finding"
+	"k8s-pillar-ls/analysis/inventory"
+	"k8s-pillar-ls/analysis/model"
+	"k8s-pillar-ls/analysis/reclass"
+	"k8s-pillar-ls/analysis/source"
+	"k8s-pillar-ls/analysis/suggest"
+	"k8s-pillar-ls/analysis/words"
+	"k8s-pillar-ls/analysis/yamldoc"
+)
+
+const maxRelated = 5
+
+var shellVariable = regexp.MustCompile(`^(?:[A-Z_][A-Z0-9_]*|\d+|[@#*?].*|\w+(?::[-=?+]|[%#/^,\[]).*)$`)
+
+// explainUnresolved adds the likeliest cause and remedy to a missing reference. setters caches findSetters.
+func (r *Result) explainUnresolved(f *finding.Finding, failure *failure, setters map[string][]finding.Related) {
+	pillar, reference, path := failure.nodes[0].Pillar, failure.Reference, failure.Path
+	options := pillar.Options
+	written := options.JoinPath(path)
+	f.Message += " on " + words.List(distinctIDs(failure.nodes), 1)
+	if !slices.Equal(pillar.ShownPath(reference, path), path) {
+		return
+	}
+	if _, known := setters[written]; !known {
+		setters[written] = r.findSetters(path)
+	}
+	fixable := reference.Path != nil && strings.HasPrefix(f.Span.Text(), options.ReferenceOpen)
+	meant := misspelledPath(pillar, path)
+	if meant == nil && len(setters[written]) == 0 && !shellVariable.MatchString(written) {
+		meant = nearestPath(pillar, path)
+	}
+
+	switch parent := pillar.Get(path[:len(path)-1]...); {
+	case meant != nil:
+		f.Remedy = fmt.Sprintf("did you mean %s?", options.SpellReference(meant))
+		if fixable {
+			f.Fixes = finding.Replace("Change to "+options.SpellReference(meant), f.Span, options.SpellReference(meant), finding.ChangesValue)
+		}
+	case shellVariable.MatchString(written) || len(path) == 1 && reference.Node.Style == yamldoc.BlockText:
+		f.Remedy = fmt.Sprintf("if this is a shell variable, write %s%s to keep it from reclass", options.Escape, options.ReferenceOpen)
+		if fixable {
+			f.Fixes = escapeFix(options, reference, f.Span)
+		}
+	case parent.Kind() == reclass.List:
+		f.Remedy = "reclass takes a list index anywhere in a path but at its end; give the item a parameter of its own"
+	case parent.Kind().IsScalar() && parent.Kind() != reclass.Null:
+		f.Remedy = fmt.Sprintf("%s is %s, not a mapping", options.JoinPath(path[:len(path)-1]), parent.Kind())
+	default:
+		f.Remedy = "set it in the node or in one of its classes"
+		pointAtEntries(f, failure)
+		f.Related = append(f.Related, setters[written]...)
+	}
+}
+
+func escapeFix(options *reclass.Options, reference *reclass.Reference, span source.Span) []finding.Fix {
+	escape := options.Escape
+	if reference.Node.Style == yamldoc.DoubleQuoted {
+		escape = strings.ReplaceAll(escape, `\`, `\\`)
+	}
+	return finding.Replace("Keep as text: "+options.Escape+options.ReferenceOpen+"…"+options.ReferenceClose,
+		span.File.Span(span.Start, span.Start), escape, finding.ChangesValue)
+}
+
+// pointAtEntries leads from the generated nodes that lack a parameter to the entries that should give it to them.
+func pointAtEntries(f *finding.Finding, failure *failure) {
+	for _, node := range failure.nodes {
+		if node.Entry == "" || failure.Path[0] != inventory.Param || len(f.Related) == maxRelated ||
+			slices.ContainsFunc(f.Related, func(r finding.Related) bool { return r.Span == node.Place }) {
+			continue
+		}
+		section := "params"
+		if node.Origin == inventory.Mapping {
+			section = "node_param"
+		}
+		if len(f.Related) == 0 {
+			f.Remedy = fmt.Sprintf("set it in %s of %s, or in one of the node's classes", section, node.Entry)
+		}
+		f.Related = append(f.Related, finding.Related{Span: node.Place, Message: fmt.Sprintf("this entry makes %s, and its %s lack it", node.ID, section)})
+	}
+}
+
+// misspelledPath returns the path that exists once its punctuation is put right, or nil.
+func misspelledPath(pillar *reclass.Pillar, path []string) []string {
+	written := strings.TrimSpace(pillar.Options.JoinPath(path))
+	parts := strings.FieldsFunc(written, func(r rune) bool { return strings.ContainsRune(".:; /"+pillar.Options.Delimiter, r) })
+	candidates := [][]string{parts, append([]string{inventory.Param}, parts...)}
+	if len(parts) > 1 && strings.HasPrefix(strings.Trim(parts[0], "_"), "param") {
+		candidates = append(candidates, append([]string{inventory.Param}, parts[1:]...))
+	}
+	if name, glued := strings.CutPrefix(written, inventory.Param+"_"); glued {
+		candidates = append(candidates, []string{inventory.Param, name})
+	}
+	for _, candidate := range candidates {
+		if len(candidate) > 0 && !slices.Equal(candidate, path) && pillar.Get(candidate...).Exists() {
+			return candidate
+		}
+	}
+	return nil
+}
+
+// nearestPath replaces each key that does not exist by the nearest that does, or returns nil.
+func nearestPath(pillar *reclass.Pillar, path []string) []string {
+	meant, value := slices.Clone(path), pillar.Parameters()
+	for i, name := range path {
+		if !value.Get(name).Exists() {
+			// node01 is no slip for node02.
+			if meant[i] = suggest.Nearest(name, value.Names()); meant[i] == "" || withoutDigits(meant[i]) == withoutDigits(name) && len(meant[i]) == len(name) {
+				return nil
+			}
+		}
+		value = value.Get(meant[i])
+	}
+	if slices.Equal(meant, path) {
+		return nil
+	}
+	return meant
+}
+
+func withoutDigits(name string) string {
+	return strings.Map(func(r rune) rune {
+		if '0' <= r && r <= '9' {
+			return -1
+		}
+		return r
+	}, name)
+}
+
+// findSetters returns a few places in the model that set a path. They show that its name is no slip.
+func (r *Result) findSetters(path []string) []finding.Related {
+	const most = 2
+	var places []finding.Related
+	for _, file := range r.Files() {
+		if entity := file.Content().Entity; entity != nil && len(places) < most {
+			if place := entity.Sets(path...); place.Key != nil {
+				what := "class"
+				if file.Role == model.NodeFile {
+					what = "node"
+				}
+				places = append(places, finding.Related{Span: place.KeySpan(), Message: fmt.Sprintf("%s %s sets it for others", what, file.Name)})
+			}
+		}
+	}
+	return places
+}

@@ -1,0 +1,74 @@
+package source
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// MaxFileSize is the size in bytes past which a file is refused.
+const MaxFileSize = 8 << 20
+
+var (
+	// ErrTooLarge is returned for a file of more than MaxFileSize bytes.
+	ErrTooLarge = errors.New("the file is larger than the limit of 8 MiB")
+	// ErrNotRegular is returned for a folder, pipe or device with the name of a file.
+	ErrNotRegular = errors.New("not a regular file")
+)
+
+// An FS is where a model is read from. Unlike fs.FS it takes absolute paths,
+// because links and formula folders lead out of the model's root.
+type FS interface {
+	// ReadDir lists a folder in name order.
+	ReadDir(path string) ([]fs.DirEntry, error)
+	// ReadFile returns the text of a regular file of at most MaxFileSize bytes.
+	ReadFile(path string) (string, error)
+	// Stat describes what path leads to, following links.
+	Stat(path string) (fs.FileInfo, error)
+	// RealPath returns path with every link in it followed.
+	RealPath(path string) (string, error)
+}
+
+// Disk is the operating system's file system.
+type Disk struct{}
+
+// ReadDir implements FS.
+func (Disk) ReadDir(path string) ([]fs.DirEntry, error) { return os.ReadDir(path) }
+
+// Stat implements FS.
+func (Disk) Stat(path string) (fs.FileInfo, error) { return os.Stat(path) }
+
+// RealPath implements FS.
+func (Disk) RealPath(path string) (string, error) { return filepath.EvalSymlinks(path) }
+
+// ReadFile implements FS.
+func (Disk) ReadFile(path string) (string, error) {
+	// Opening a pipe would block, so look first.
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return "", err
+	case !info.Mode().IsRegular():
+		return "", ErrNotRegular
+	case info.Size() > MaxFileSize:
+		return "", ErrTooLarge
+	}
+	text, err := os.ReadFile(path)
+	return string(text), err
+}
+
+// Within reports whether path is dir or lies below it. Both are clean and absolute.
+func Within(dir, path string) bool {
+	rest, found := strings.CutPrefix(path, dir)
+	return found && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(dir[len(dir)-1]))
+}
+
+// Reason returns why a file operation failed, without the path that the error repeats.
+func Reason(err error) string {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err.Error()
+	}
+	return err.Error()
+}

@@ -1,0 +1,229 @@
+// Package yamldoc reads YAML as reclass does, with YAML 1.1 types, and gives every node its byte span.
+package yamldoc
+
+import (
+	"iter"
+
+	"k8s-pillar-ls/analysis/source"
+)
+
+// Kind is the type of a node.
+type Kind uint8
+
+// The kinds of node. Those before List are scalars.
+const (
+	Null Kind = iota
+	Bool
+	Int
+	Float
+	Time
+	String
+	List
+	Map
+	// Alias is a *name that stands for an anchored node.
+	Alias
+	// Merge is the << key.
+	Merge
+)
+
+// Style is how a node is written.
+type Style uint8
+
+// The styles. A collection is Plain when it is written as a block.
+const (
+	Plain Style = iota
+	SingleQuoted
+	DoubleQuoted
+	// BlockText is a | or > scalar.
+	BlockText
+	// Flow is a collection in brackets or braces.
+	Flow
+)
+
+// A Node is a scalar, a collection or an alias, as it is written.
+type Node struct {
+	File *source.File
+	// Text is a string's content, or Python's spelling of any other scalar: True, None, 493, 1.1.
+	Text string
+	// Children holds a list's items, or a mapping's keys and values in turn, as written.
+	Children []Node
+
+	rare       *rare
+	start, end int32
+	Kind       Kind
+	Style      Style
+}
+
+// rare holds what few nodes have, to keep the others small.
+type rare struct {
+	anchor string
+	// properties is where the node's anchor or tag starts, if it has either.
+	properties    int32
+	hasProperties bool
+	target        *Node
+	// pairs is set when repeated keys or << make a mapping differ from what is written.
+	pairs []Pair
+}
+
+// A Pair is one entry of a mapping.
+type Pair struct{ Key, Value *Node }
+
+// Span covers the node with its quotes or brackets, but without its anchor or tag.
+func (n *Node) Span() source.Span { return n.File.Span(int(n.start), int(n.end)) }
+
+// FullSpan covers the node with its anchor and tag.
+func (n *Node) FullSpan() source.Span {
+	if n.rare != nil && n.rare.hasProperties {
+		return n.File.Span(int(n.rare.properties), int(n.end))
+	}
+	return n.Span()
+}
+
+// Anchor returns the name that aliases know the node by, or "".
+func (n *Node) Anchor() string {
+	if n.rare == nil {
+		return ""
+	}
+	return n.rare.anchor
+}
+
+// IsScalar reports whether the node is neither a collection nor an alias.
+func (n *Node) IsScalar() bool { return n.Kind < List }
+
+// Target returns the node that an alias stands for, and any other node itself.
+func (n *Node) Target() *Node {
+	if n != nil && n.Kind == Alias {
+		return n.rare.target
+	}
+	return n
+}
+
+// Pairs yields a mapping's entries as reclass sees them: << is applied, and a repeated key has its last value.
+// A value may be an alias. Anything but a mapping, nil included, has no entries.
+func (n *Node) Pairs() iter.Seq2[*Node, *Node] {
+	return func(yield func(key, value *Node) bool) {
+		n := n.Target()
+		for i := range n.PairCount() {
+			if pair := n.PairAt(i); !yield(pair.Key, pair.Value) {
+				return
+			}
+		}
+	}
+}
+
+// PairCount returns the number of entries that Pairs yields for a mapping.
+func (n *Node) PairCount() int {
+	switch {
+	case n == nil || n.Kind != Map:
+		return 0
+	case n.rare != nil && n.rare.pairs != nil:
+		return len(n.rare.pairs)
+	}
+	return len(n.Children) / 2
+}
+
+// PairAt returns the i-th entry that Pairs yields.
+func (n *Node) PairAt(i int) Pair {
+	if n.rare != nil && n.rare.pairs != nil {
+		return n.rare.pairs[i]
+	}
+	return Pair{n.Children[2*i].Target(), &n.Children[2*i+1]}
+}
+
+// Written yields a mapping's entries as they stand in the file, with repeated keys and <<.
+func (n *Node) Written() iter.Seq2[*Node, *Node] {
+	return func(yield func(key, value *Node) bool) {
+		if n == nil || n.Kind != Map {
+			return
+		}
+		for i := 0; i < len(n.Children) && yield(&n.Children[i], &n.Children[i+1]); i += 2 {
+		}
+	}
+}
+
+// Items yields a list's items. Anything but a list, nil included, has none.
+func (n *Node) Items() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		n := n.Target()
+		if n == nil || n.Kind != List {
+			return
+		}
+		for i := 0; i < len(n.Children) && yield(&n.Children[i]); i++ {
+		}
+	}
+}
+
+// Pair returns the entry of a mapping that has the given key, or the zero Pair.
+func (n *Node) Pair(key string) Pair {
+	for k, v := range n.Pairs() {
+		if k.Text == key {
+			return Pair{k, v}
+		}
+	}
+	return Pair{}
+}
+
+// Get follows keys down through mappings and aliases. It returns nil where there is no such key.
+func (n *Node) Get(keys ...string) *Node {
+	for _, key := range keys {
+		n = n.Pair(key).Value
+	}
+	return n.Target()
+}
+
+// A Step is one level of the way from the root to a node. Key is nil for the root and for a list item.
+type Step struct{ Key, Value *Node }
+
+// Walk calls visit for n and every value written below it, with the steps that lead there, the last being the
+// value itself. It does not follow aliases. The steps are only valid during the call.
+func (n *Node) Walk(visit func(steps []Step)) {
+	if n != nil {
+		walk(append(make([]Step, 0, 16), Step{Value: n}), visit)
+	}
+}
+
+func walk(steps []Step, visit func([]Step)) {
+	visit(steps)
+	switch n := steps[len(steps)-1].Value; n.Kind {
+	case Map:
+		for i := 0; i < len(n.Children); i += 2 {
+			walk(append(steps, Step{&n.Children[i], &n.Children[i+1]}), visit)
+		}
+	case List:
+		for i := range n.Children {
+			walk(append(steps, Step{Value: &n.Children[i]}), visit)
+		}
+	default:
+	}
+}
+
+// StepsTo returns the way from n to the innermost entry or item that a cursor at offset touches.
+func (n *Node) StepsTo(offset int) []Step {
+	if n == nil {
+		return nil
+	}
+	steps := []Step{{Value: n}}
+	for {
+		step, found := n.childAt(offset)
+		if !found {
+			return steps
+		}
+		steps, n = append(steps, step), step.Value
+	}
+}
+
+func (n *Node) childAt(offset int) (Step, bool) {
+	for key, value := range n.Written() {
+		if key.FullSpan().Start <= offset && offset <= int(max(key.end, value.end)) {
+			return Step{key, value}, true
+		}
+	}
+	if n.Kind == List {
+		for item := range n.Items() {
+			if item.FullSpan().Touches(offset) {
+				return Step{Value: item}, true
+			}
+		}
+	}
+	return Step{}, false
+}

@@ -1,0 +1,121 @@
+package yamldoc
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"gopkg.in/yaml.v3"
+
+	"k8s-pillar-ls/analysis/source"
+)
+
+// Limits on one file, far above any real class.
+const (
+	MaxDepth = 200
+	// MaxNodes counts keys and values after aliases are expanded.
+	MaxNodes = 1_000_000
+)
+
+// A Doc is a parsed file.
+type Doc struct {
+	File *source.File
+	// Root is nil for an empty file. After a syntax error it holds what could be read around the error, if anything.
+	Root *Node
+	// Errors says why reclass cannot load the file.
+	Errors []Error
+	// Repeats lists the entries that a later one with the same key replaces.
+	Repeats []Repeat
+}
+
+// An Error is a place that makes a file unreadable.
+type Error struct {
+	Span    source.Span
+	Message string
+	// Limit is set when the file may be valid but is past one of the limits.
+	Limit bool
+}
+
+// A Repeat is a key written twice in one mapping.
+type Repeat struct{ Lost, Kept Pair }
+
+// Parse reads a file. It always returns a Doc; what is wrong is in its Errors.
+func Parse(file *source.File) *Doc {
+	doc := &Doc{File: file}
+	if at, message := firstUnreadable(file.Text); at >= 0 {
+		doc.Errors = []Error{{Span: file.Span(at, at), Message: message}}
+		return doc
+	}
+	text := file.Text
+	tree, err := decodeLeniently(text)
+	if err != nil {
+		var syntaxError Error
+		syntaxError, text, tree = recoverFrom(file, err)
+		doc.Errors = []Error{syntaxError}
+	}
+	if tree != nil {
+		convert(doc, text, tree)
+	}
+	return doc
+}
+
+func firstUnreadable(text string) (offset int, message string) {
+	for i, r := range text {
+		switch {
+		case r >= ' ' && r < 0x7f || r == '\n' || r == '\t' || r == '\r':
+		case r == 0:
+			return i, "the file holds a NUL byte, so it is binary or UTF-16; save it as UTF-8 text"
+		case r == utf8.RuneError && !strings.HasPrefix(text[i:], "\uFFFD"):
+			return i, fmt.Sprintf("byte 0x%02X is not UTF-8, so reclass cannot read the file; save it as UTF-8", text[i])
+		case r < 0xa0 && r != 0x85 || r == 0xfffe || r == 0xffff:
+			return i, fmt.Sprintf("YAML does not allow the control character U+%04X; remove it", r)
+		}
+	}
+	return -1, ""
+}
+
+// secondDocumentError is at the one-based line where reclass, which reads one document, gives up.
+type secondDocumentError int
+
+func (line secondDocumentError) Error() string {
+	return fmt.Sprintf("yaml: line %d: found a second document", int(line))
+}
+
+// decode returns the root of the only document in text, or nil if there is none.
+func decode(text string) (*yaml.Node, error) {
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	var first, second yaml.Node
+	if err := decoder.Decode(&first); errors.Is(err, io.EOF) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if err := decoder.Decode(&second); err == nil {
+		return nil, secondDocumentError(second.Line)
+	} else if !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	return first.Content[0], nil
+}
+
+// ParseValue reads text as it would be read after a key in a block mapping.
+func ParseValue(text string) (*Node, error) {
+	if IsWord(text) {
+		kind, spelling, err := typePlain(text)
+		return &Node{Kind: kind, Text: spelling}, err
+	}
+	doc := Parse(source.NewFile("", "key: "+text))
+	if len(doc.Errors) > 0 {
+		return nil, errors.New(doc.Errors[0].Message)
+	}
+	return doc.Root.Get("key"), nil
+}
+
+// IsWord reports whether text is one plain scalar wherever it is written, in a block or in brackets.
+func IsWord(text string) bool {
+	return text != "" && text[0] != '-' && text[0] != '.' && !strings.ContainsFunc(text, func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune("_-./", r)
+	})
+}

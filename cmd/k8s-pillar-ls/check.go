@@ -1,0 +1,189 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"k8s-pillar-ls/analysis"
+	"k8s-pillar-ls/analysis/baseline"
+	"k8s-pillar-ls/analysis/finding"
+	"k8s-pillar-ls/analysis/inventory"
+	"k8s-pillar-ls/analysis/model"
+	"k8s-pillar-ls/analysis/rules"
+	"k8s-pillar-ls/analysis/source"
+	"k8s-pillar-ls/analysis/words"
+	"k8s-pillar-ls/cmd/k8s-pillar-ls/internal/report"
+)
+
+type checker struct {
+	output
+	failOn                  *choice
+	hints                   bool
+	baseline, writeBaseline string
+
+	scope  *scope
+	result report.Check
+}
+
+func checkCommand() *cobra.Command {
+	c := new(checker)
+	command := &cobra.Command{
+		Use:   "check [PATH...]",
+		Short: "Report what is wrong in the given paths, judged with the whole model",
+		Example: `  k8s-pillar-ls check
+  k8s-pillar-ls check classes/cluster/prod --fail-on error
+  k8s-pillar-ls check --write-baseline .k8s-pillar-ls-baseline.json`,
+		RunE: c.run,
+	}
+	c.output = addOutput(command, "text", namesOf(report.CheckFormats)...)
+	c.failOn = addChoice(command, "fail-on", "warning", []string{"error", "warning", "info", "hint", "never"}, "exit with 1 for a finding of this severity or worse")
+	flags := command.Flags()
+	flags.BoolVar(&c.hints, "hints", false, "also report hints: unused parameters, and open references in classes that no node includes")
+	flags.StringVar(&c.baseline, "baseline", "", "keep quiet about the findings in `FILE`, instead of those in the configured baseline")
+	flags.StringVar(&c.writeBaseline, "write-baseline", "", "record the present findings in `FILE`, and succeed")
+	return command
+}
+
+func (c *checker) run(command *cobra.Command, args []string) (err error) {
+	favourSpeed()
+	if c.scope, err = openScope(args); err != nil {
+		return err
+	}
+	c.hints = c.hints || c.failOn.value == finding.Hint.String()
+	c.result.Version = version()
+	out := c.printer(os.Stdout)
+	var reports []*analysis.Report
+	for _, snapshot := range c.scope.snapshots {
+		progress := startProgress()
+		checked, err := snapshot.Check(command.Context(), progress.update)
+		if progress.stop(); err != nil {
+			return err
+		}
+		reports = append(reports, checked)
+	}
+	if err := c.scope.requireFiles("check"); err != nil {
+		return err
+	}
+	if c.writeBaseline != "" {
+		if err := c.record(reports); err != nil {
+			return err
+		}
+	}
+	for _, checked := range reports {
+		if err := c.add(checked, out); err != nil {
+			return err
+		}
+	}
+	slices.SortStableFunc(c.result.Findings, func(a, b report.Finding) int { return finding.Compare(a.Finding, b.Finding) })
+	report.CheckFormats[c.format.value](out, &c.result)
+
+	threshold, fails := finding.ParseSeverity(c.failOn.value)
+	return finish(out, fails && slices.ContainsFunc(c.result.Findings, func(f report.Finding) bool { return f.Severity >= threshold }))
+}
+
+// findings returns what is wrong in the paths.
+func (c *checker) findings(checked *analysis.Report) []*finding.Finding {
+	findings := slices.DeleteFunc(slices.Clone(checked.Findings), func(f *finding.Finding) bool {
+		// Without its system classes no part of a model is really checked, so that is never left out.
+		isEverywhere := f.Rule == finding.MissingClasses && f.Severity == finding.Error
+		return !c.hints && f.Severity == finding.Hint || !isEverywhere && !c.scope.holds(checked.Model, f.Span.File.Path)
+	})
+	for _, file := range checked.Files() {
+		if c.hints && c.scope.holds(checked.Model, file.Path) {
+			findings = append(findings, checked.Hints(file)...)
+		}
+	}
+	return findings
+}
+
+// record writes the baseline. What it already says about files outside the paths stays.
+func (c *checker) record(reports []*analysis.Report) error {
+	known := new(baseline.Baseline)
+	if text, err := disk.ReadFile(c.writeBaseline); err == nil && text != "" {
+		if known, err = baseline.Parse(text); err != nil {
+			return fmt.Errorf("will not overwrite %s: %w", c.writeBaseline, err)
+		}
+	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("cannot write %s: %s", c.writeBaseline, source.Reason(err))
+	}
+	known.Keep(func(file string) bool {
+		return !slices.ContainsFunc(reports, func(checked *analysis.Report) bool {
+			return c.scope.holds(checked.Model, filepath.Join(checked.Config.Root, file))
+		})
+	})
+	count := 0
+	for _, checked := range reports {
+		findings := c.findings(checked)
+		known.Add(checked.Model, findings)
+		count += len(findings)
+	}
+	if err := source.WriteFile(c.writeBaseline, known.Text()); err != nil {
+		return fmt.Errorf("cannot write %s: %s", c.writeBaseline, source.Reason(err))
+	}
+	c.baseline = c.writeBaseline
+	notes := c.printer(os.Stderr)
+	notes.Line("Recorded %s in %s.", words.Count(count, "finding"), c.writeBaseline)
+	return notes.Flush()
+}
+
+func (c *checker) add(checked *analysis.Report, out *report.Printer) error {
+	known, err := checked.ReadBaseline(cmp.Or(c.baseline, checked.Config.Baseline))
+	if err != nil {
+		return err
+	}
+	summary := &c.result.Summary
+	all := c.findings(checked)
+	fresh := known.Filter(checked.Model, all)
+	summary.Baselined += len(all) - len(fresh)
+	counts := [...]*int{finding.Hint: &summary.Hints, finding.Info: &summary.Infos, finding.Warning: &summary.Warnings, finding.Error: &summary.Errors}
+	for _, f := range fresh {
+		c.result.Findings = append(c.result.Findings, report.Finding{Finding: f, Model: checked.Model})
+		*counts[f.Severity]++
+	}
+	c.summarize(checked, out)
+	return nil
+}
+
+func (c *checker) summarize(checked *analysis.Report, out *report.Printer) {
+	summary, gaps := &c.result.Summary, &c.result.Summary.NotChecked
+	var files []*model.File
+	for _, file := range checked.Files() {
+		if !c.scope.holds(checked.Model, file.Path) || checked.Config.Excludes(file.Path) {
+			continue
+		}
+		switch content, nodes := file.Content(), checked.Including(file.Path); {
+		case content.Skipped != "":
+			gaps.SkippedFiles = append(gaps.SkippedFiles, report.Skipped{File: out.Path(file.Path), Reason: content.Skipped})
+		case content.IsPillar:
+			summary.Pillars++
+		case file.Role != model.NodeFile:
+			summary.Classes++
+			summary.UnusedClasses += countIf(len(nodes) == 0 || !nodes[0].IsMachine())
+		}
+		files = append(files, file)
+	}
+	machines := checked.MachinesIncluding(files)
+	for _, node := range machines {
+		summary.Nodes++
+		summary.DerivedNodes += countIf(node.Origin != inventory.File)
+		summary.FailingNodes += countIf(checked.Failure(node) != nil)
+		gaps.PartialNodes += countIf(node.Pillar.IsPartial())
+	}
+	gaps.References += rules.UnknownReferences(machines)
+	gaps.NodeEntries += checked.Underived
+	gaps.AbsentFormulas = append(gaps.AbsentFormulas, checked.AbsentFormulas()...)
+}
+
+func countIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,50 @@
+package main
+
+import (
+	"cmp"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"k8s-pillar-ls/analysis/compare"
+	"k8s-pillar-ls/analysis/revision"
+	"k8s-pillar-ls/cmd/k8s-pillar-ls/internal/report"
+)
+
+func diffCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "diff [REV]",
+		Short: "Show what changed on each node between a git revision (default HEAD) and the working tree",
+		Long: `Show what changed on each node between a git revision (default HEAD) and the working tree.
+
+It exits with 1 only when a node that rendered, or a new one, does not render now.`,
+		Example: `  k8s-pillar-ls diff
+  k8s-pillar-ls diff origin/main --format markdown`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	root, output := addRoot(command), addOutput(command, "text", namesOf(report.DiffFormats)...)
+	command.RunE = func(command *cobra.Command, args []string) error {
+		favourSpeed()
+		snapshot, err := root.open()
+		if err != nil {
+			return err
+		}
+		name := append(args, "HEAD")[0]
+		earlier, err := revision.Open(snapshot.Config.Root, name, snapshot.ServiceFolder())
+		if err != nil {
+			return err
+		}
+		result, err := compare.Against(command.Context(), snapshot.Model, earlier)
+		if err = cmp.Or(earlier.Close(), err); err != nil {
+			return err
+		}
+		if result.Compared == 0 && len(result.Nodes) == 0 {
+			return noNodes(snapshot.Model)
+		}
+		out := output.printer(os.Stdout)
+		report.DiffFormats[output.format.value](out, report.Diff{Result: result, Revision: name})
+		return finish(out, result.BreaksNodes())
+	}
+	return command
+}

@@ -1,0 +1,8 @@
+package lsp
+
+import (
+	"context"
+	"io"
+)
+
+func Serve(context.Context, io.Reader, io.Writer, string) bool { return true }

@@ -1,0 +1,51 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"k8s-pillar-ls/analysis/finding"
+)
+
+var (
+	githubLevels   = [...]string{finding.Hint: "notice", finding.Info: "notice", finding.Warning: "warning", finding.Error: "error"}
+	githubData     = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	githubProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+
+	gitlabSeverities = [...]string{finding.Hint: "info", finding.Info: "info", finding.Warning: "minor", finding.Error: "critical"}
+)
+
+// checkGitHub prints workflow commands, which GitHub Actions shows as annotations.
+func (p *Printer) checkGitHub(check *Check) {
+	for _, f := range check.Findings {
+		start, end := p.position(f.Span.File, f.Span.Start), p.position(f.Span.File, f.Span.End)
+		place := fmt.Sprintf("file=%s,line=%d,endLine=%d", Clean(githubProperty.Replace(start.File)), start.Line, end.Line)
+		// GitHub takes columns only for one line, and counts the last one in.
+		if start.Line == end.Line {
+			place += fmt.Sprintf(",col=%d,endColumn=%d", start.Column, max(end.Column-1, start.Column))
+		}
+		message := f.textWithNodes()
+		for _, related := range f.Related {
+			message += "\n" + p.Place(related.Span) + ": " + related.Message
+		}
+		p.write(fmt.Sprintf("::%s %s,title=%s::%s\n", githubLevels[f.Severity], place, f.Rule, Clean(githubData.Replace(message))))
+	}
+	p.summaryText(&check.Summary)
+}
+
+// checkGitLab prints a Code Quality report.
+func (p *Printer) checkGitLab(check *Check) {
+	type object = map[string]any
+	issues, fingerprints := []object{}, p.fingerprints(check.Findings)
+	for i, f := range check.Findings {
+		lines := object{"begin": f.Span.Line(), "end": f.Span.File.LineOf(f.Span.End) + 1}
+		issues = append(issues, object{
+			"description": f.textWithNodes(),
+			"check_name":  f.Rule,
+			"fingerprint": fingerprints[i],
+			"severity":    gitlabSeverities[f.Severity],
+			"location":    object{"path": p.Path(f.Span.File.Path), "lines": lines},
+		})
+	}
+	p.JSON(issues)
+}

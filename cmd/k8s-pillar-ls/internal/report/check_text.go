@@ -1,0 +1,102 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/rivo/uniseg"
+
+	"k8s-pillar-ls/analysis/display"
+	"k8s-pillar-ls/analysis/finding"
+	"k8s-pillar-ls/analysis/words"
+)
+
+var severityStyles = [...]style{finding.Hint: dim, finding.Info: blue, finding.Warning: yellow, finding.Error: boldRed}
+
+func (p *Printer) checkText(check *Check) {
+	for _, f := range check.Findings {
+		p.findingText(f)
+	}
+	p.summaryText(&check.Summary)
+}
+
+func (p *Printer) findingText(f Finding) {
+	start, accent := p.position(f.Span.File, f.Span.Start), severityStyles[f.Severity]
+	p.Line("%s: %s: %s %s", p.paint(bold, fmt.Sprintf("%s:%d:%d", start.File, start.Line, start.Column)),
+		p.paint(accent, f.Severity.String()), f.Message, p.paint(dim, "["+f.Rule+"]"))
+
+	number := strconv.Itoa(start.Line)
+	gutter := strings.Repeat(" ", len(number))
+	if excerpt := display.ExcerptOf(f.Model, f.Span); f.Span.End > 0 {
+		const context = 80
+		tidy := func(text string) string { return Clean(strings.ReplaceAll(text, "\t", " ")) }
+		before, culprit := []rune(tidy(excerpt.Before)), words.Shorten(tidy(excerpt.Culprit), context)
+		if len(before) > context {
+			before = append([]rune{'…'}, before[len(before)-context/2:]...)
+		}
+		p.Line("  %s %s%s%s", p.paint(dim, number+" |"), string(before), culprit, words.Shorten(tidy(excerpt.After), context/2))
+		p.Line("  %s %s%s", p.paint(dim, gutter+" |"), strings.Repeat(" ", uniseg.StringWidth(string(before))),
+			p.paint(accent, strings.Repeat("^", max(uniseg.StringWidth(culprit), 1))))
+	}
+	note := func(label, text string) {
+		p.Line("  %s %s %s", p.paint(dim, gutter+" ="), p.paint(bold, label+":"), text)
+	}
+	if len(f.Nodes) > 0 {
+		note(words.Count(len(f.Nodes), "node"), words.List(f.Nodes, 3))
+	}
+	for _, related := range f.Related {
+		note("see", p.Place(related.Span)+": "+related.Message)
+	}
+	if f.Migrates {
+		note("help", f.Remedy+" (k8s-pillar-ls migrate does it)")
+	} else if f.Remedy != "" {
+		note("help", f.Remedy)
+	}
+	p.Line("")
+}
+
+// countSome spells the counts that are not zero.
+func countSome(counts ...any) string {
+	var parts []string
+	for i := 0; i < len(counts); i += 2 {
+		if number := counts[i].(int); number > 0 {
+			parts = append(parts, words.Count(number, counts[i+1].(string)))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (p *Printer) summaryText(s *Summary) {
+	found := countSome(s.Errors, "error", s.Warnings, "warning", s.Infos, "note", s.Hints, "hint")
+	if found == "" {
+		found = "no findings"
+	}
+	if s.Baselined > 0 {
+		found += fmt.Sprintf(" (%d more in the baseline)", s.Baselined)
+	}
+	p.Line("Checked %s: %s.", countSome(s.Nodes, "node", s.Classes, "class", s.Pillars, "pillar"), p.paint(bold, found))
+
+	gaps := s.NotChecked
+	for _, line := range []struct {
+		count int
+		text  string
+	}{
+		{s.FailingNodes, "Nodes that reclass cannot render: %d."},
+		{s.DerivedNodes, "Nodes that have no file and are derived as Salt would: %d."},
+		{s.UnusedClasses, "Classes that no node includes, checked as far as they can be alone: %d."},
+		{gaps.PartialNodes, "Not fully checked: nodes that lack a class: %d."},
+		{gaps.References, "Not checked: references into absent classes: %d."},
+		{gaps.NodeEntries, "Not checked: reclass:storage entries whose node name does not resolve: %d."},
+	} {
+		if line.count > 0 {
+			p.Line(line.text, line.count)
+		}
+	}
+	if len(gaps.AbsentFormulas) > 0 {
+		p.Line("Not checked: what the absent service classes of %s supply.", words.List(gaps.AbsentFormulas, 3))
+	}
+	for _, skipped := range gaps.SkippedFiles {
+		p.Line("Skipped %s: %s.", skipped.File, string(skipped.Reason))
+	}
+}

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"k8s-pillar-ls/analysis"
+	"k8s-pillar-ls/analysis/migrate"
+	"k8s-pillar-ls/analysis/source"
+	"k8s-pillar-ls/schema"
+)
+
+func migrateCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "migrate [PATH...]",
+		Short: "Move network sections to a current layout, after proving that no node changes",
+		Long: `Move network sections to a current layout, after proving that no node changes.
+
+Every class that shares a node with the given paths is migrated with them. Without --write
+the changes are printed as a unified diff, and the summary goes to standard error.`,
+		Example: `  k8s-pillar-ls migrate
+  k8s-pillar-ls migrate --to enabled --write`,
+	}
+	output := addOutput(command, "text", "text", "json")
+	to := addChoice(command, "to", "", []string{string(schema.CNIs), string(schema.Enabled)}, "the target layout (default: the one that each node's formula reads, or cnis)")
+	write := command.Flags().Bool("write", false, "change the files")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		favourSpeed()
+		migrations, err := planMigrations(command, args, schema.Layout(to.value))
+		if err != nil {
+			return err
+		}
+		if *write {
+			var rewrites []source.Rewrite
+			for _, migration := range migrations {
+				rewrites = append(rewrites, migration.Rewrites...)
+			}
+			if err := source.WriteAll(rewrites); err != nil {
+				return err
+			}
+		}
+		return printMigrations(output, migrations, *write)
+	}
+	return command
+}
+
+func planMigrations(command *cobra.Command, args []string, to schema.Layout) ([]*analysis.Migration, error) {
+	scope, err := openScope(args)
+	if err != nil {
+		return nil, err
+	}
+	var migrations []*analysis.Migration
+	for _, snapshot := range scope.snapshots {
+		checked, err := snapshot.Check(command.Context(), nil)
+		if err != nil {
+			return nil, err
+		}
+		wants := func(path string) bool { return scope.holds(snapshot.Model, path) && !snapshot.Config.Excludes(path) }
+		migration, err := checked.Migrate(command.Context(), migrate.Request{To: to, Wants: wants})
+		if err != nil {
+			return nil, err
+		}
+		migrations = append(migrations, migration)
+	}
+	return migrations, scope.requireFiles("migrate")
+}
+
+func printMigrations(output output, migrations []*analysis.Migration, written bool) error {
+	out := output.printer(os.Stdout)
+	incomplete := slices.ContainsFunc(migrations, func(m *analysis.Migration) bool { return !m.IsComplete() })
+	if output.isJSON() {
+		out.MigrationsJSON(migrations, written)
+		return finish(out, incomplete)
+	}
+	if !written {
+		for _, migration := range migrations {
+			out.Patch(migration)
+		}
+		if err := out.Flush(); err != nil {
+			return err
+		}
+		out = output.printer(os.Stderr)
+	}
+	for _, migration := range migrations {
+		if out.MigrationSummary(migration, written); !written && len(migration.Rewrites) > 0 {
+			out.Line("No file is changed yet; --write does it.")
+		}
+	}
+	return finish(out, incomplete)
+}

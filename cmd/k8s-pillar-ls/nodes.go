@@ -1,0 +1,32 @@
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+)
+
+func nodesCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:               "nodes",
+		Short:             "List the nodes: those with a file, and those that Salt would generate",
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	root, output := addRoot(command), addOutput(command, "text", "text", "json")
+	command.RunE = func(*cobra.Command, []string) error {
+		favourSpeed()
+		snapshot, err := root.open()
+		if err != nil {
+			return err
+		}
+		nodes := snapshot.ListMachines()
+		if len(nodes) == 0 {
+			return noNodes(snapshot.Model)
+		}
+		out := output.printer(os.Stdout)
+		out.Nodes(nodes, output.isJSON())
+		return out.Flush()
+	}
+	return command
+}
