@@ -41,8 +41,8 @@ func (p *Pillar) Definitions(path ...string) []Definition {
 		add(entity)
 	}
 	definitions = p.descend(definitions, path)
-	if len(definitions) == 0 && p.Node.Late != nil {
-		add(p.Node.Late)
+	if len(definitions) == 0 && p.late != nil {
+		add(p.late)
 		definitions = p.descend(definitions, path)
 	}
 	return definitions

@@ -236,7 +236,7 @@ func (e *evaluator) miss(reference *Reference, path []string, fatal bool, missin
 		deferred: !fatal && e.Options.groupErrors,
 	}
 	result := failed
-	if e.Node.Late != nil && e.find(e.Node.Late.parameters, path, nil).term != nil {
+	if e.late != nil && e.find(e.late.parameters, path, nil).term != nil {
 		problem.HeldBack, problem.excused = true, e.Node.ComesLate
 	} else {
 		problem.HeldBack, problem.excused = e.mayBeSupplied(path)

@@ -21,6 +21,7 @@ type Pillar struct {
 	environment   string
 	mapped        []ClassEntry
 	lineage       *lineage
+	late *Entity
 	automatic     []*term
 	root, exports *term
 	// A resolved pillar has results; a draft has a live evaluator and its resolver.

@@ -90,8 +90,8 @@ func (p *Pillar) Follow(reference *Reference) ([]string, Value) {
 		path = p.Options.SplitPath(text)
 	}
 	target := e.find(p.root, path, reference).term
-	if target == nil && p.Node.Late != nil {
-		target = e.find(p.Node.Late.parameters, path, nil).term
+	if target == nil && p.late != nil {
+		target = e.find(p.late.parameters, path, nil).term
 	}
 	if target == nil {
 		return path, Value{}

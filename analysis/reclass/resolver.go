@@ -32,8 +32,8 @@ type Node struct {
 	// PathName is what class_mappings_match_path matches.
 	PathName string
 	Entity   *Entity
-	// Late, if set, holds parameters that only exist once the deployment is under way.
-	// A reference that finds nothing else finds them.
+	// Late, if set, holds what the class of its name will only state once the deployment is under way.
+	// A reference that finds nothing else finds that.
 	Late *Entity
 	// ComesLate marks a node that is itself made late, so that reclass will find what is in Late.
 	ComesLate bool
@@ -81,6 +81,11 @@ func (r *Resolver) Draft(node *Node) *Pillar {
 		p.mapped = mapper.entity.Classes
 	}
 	p.lineage = r.lineageOf(p)
+	if p.late = node.Late; p.late != nil && !p.IsPartial() {
+		if class := r.Classes.Class(p.late.Name); class != nil && p.IncludePath(class) == nil {
+			p.late = nil
+		}
+	}
 	p.Problems = slices.Concat(node.Entity.Problems, p.lineage.problems)
 	p.root = mergeMaps(slices.Concat([]*term{p.lineage.before}, p.automatic, []*term{p.lineage.after, node.Entity.parameters})...)
 	p.exports = mergeMaps(p.lineage.exports, node.Entity.exports)

@@ -121,7 +121,14 @@ func checkFile(file *model.File) *fileReport {
 	report.readSuppressions(content.Doc)
 	report.checkDuplicateKeys(content.Doc)
 	scanner := referenceScanner{report: report, content: content}
+	lost := map[*yamldoc.Node]bool{}
+	for _, repeat := range content.Doc.Repeats {
+		lost[repeat.Lost.Value] = true
+	}
 	content.Parameters().Walk(func(steps []yamldoc.Step) {
+		if len(lost) > 0 && slices.ContainsFunc(steps, func(step yamldoc.Step) bool { return lost[step.Value] }) {
+			return
+		}
 		report.checkScalar(steps)
 		if !content.IsPillar {
 			scanner.scan(steps)

@@ -85,7 +85,11 @@ func (s referenceScanner) scanText(value *yamldoc.Node, from, to int) {
 func (s referenceScanner) judge(value *yamldoc.Node, before string, start, end int) {
 	options := s.content.Options
 	isParam := strings.HasPrefix(value.Text[start:], inventory.Param+options.Delimiter)
-	if !isParam && strings.IndexAny(before[max(len(before)-1, 0):], "{(<") < 0 || strings.HasSuffix(before, options.Escape+options.ReferenceOpen) {
+	if !isParam && strings.IndexAny(before[max(len(before)-1, 0):], "{(<") < 0 {
+		return
+	}
+	// This one is escaped, or is a real reference in text that reclass never gets to parse.
+	if strings.HasSuffix(before, options.ReferenceOpen) {
 		return
 	}
 	opener := wrongOpener.FindString(before[max(len(before)-6, 0):])

@@ -36,14 +36,15 @@ func within(name string, candidates iter.Seq[string], maxDistance int) []string 
 	if len(name) > longestName {
 		return nil
 	}
-	lower := strings.ToLower(name)
+	plain := func(text string) string { return strings.ReplaceAll(strings.ToLower(text), "-", "_") }
+	wanted := plain(name)
 	distances := map[string]int{}
 	var near []string
 	for candidate := range candidates {
 		if _, seen := distances[candidate]; seen || candidate == name || max(len(name)-len(candidate), len(candidate)-len(name)) > maxDistance {
 			continue
 		}
-		if distance := distanceOf(lower, strings.ToLower(candidate)); distance <= maxDistance {
+		if distance := distanceOf(wanted, plain(candidate)); distance <= maxDistance {
 			distances[candidate] = distance
 			near = append(near, candidate)
 		}
