@@ -112,7 +112,7 @@ func MergeLocations(locations []model.Location) []model.Location {
 
 // IsModel reports whether a snapshot holds anything of reclass or Salt, rather than just a folder named classes.
 func (s *Snapshot) IsModel() bool {
-	return hasSettings(s.FS, s.Config.Root) || slices.ContainsFunc(s.Files(), func(file *model.File) bool {
+	return s.Config.Exists() || slices.ContainsFunc(s.Files(), func(file *model.File) bool {
 		content := file.Content()
 		return content.Entity != nil && (!content.Entity.IsEmpty() || content.IsPillar || classSection.MatchString(content.Doc.File.Text))
 	})

@@ -20,6 +20,8 @@ import (
 // A Migration is a verified plan, with what the user should know of it.
 type Migration struct {
 	*migrate.Plan
+	// Result is the migrated model, checked. It is nil if there are no rewrites.
+	Result *Report
 	// Submodules maps each changed file that belongs to a git submodule to that one's folder.
 	Submodules map[string]string
 	// ToSupply holds the network findings that the migrated model has and this one has not. Its lines are the new ones.
@@ -44,15 +46,14 @@ func (r *Report) Migrate(ctx context.Context, request migrate.Request) (*Migrati
 		return m, nil
 	}
 	m.caveats = r.caveats(plan)
-	after, err := newSnapshot(plan.After, r.Memo).Check(ctx, nil)
-	if err != nil {
+	if m.Result, err = newSnapshot(plan.After, r.Memo).Check(ctx, nil); err != nil {
 		return nil, err
 	}
 	known := map[[2]string]bool{}
 	for _, f := range r.Findings {
 		known[[2]string{f.Span.File.Path, f.Message}] = true
 	}
-	for _, f := range after.Findings {
+	for _, f := range m.Result.Findings {
 		isNetwork := slices.Contains([]string{finding.NetworkSchema, finding.UnknownKey, finding.NetworkConflict}, f.Rule)
 		if isNetwork && !known[[2]string{f.Span.File.Path, f.Message}] {
 			m.ToSupply = append(m.ToSupply, migrate.Remark{Span: f.Span, Text: f.Text()})

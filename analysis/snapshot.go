@@ -52,6 +52,9 @@ func (s *Snapshot) With(change model.Change) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
+	if changed, ok := m.ChangedSince(s.Model); ok && len(changed) == 0 && len(change.Texts)+len(change.Reverted) == 0 {
+		return s, nil
+	}
 	return newSnapshot(m, s.memo.Load()), nil
 }
 

@@ -91,6 +91,9 @@ func readTexts(fsys source.FS, root string) (texts [2]string) {
 	return texts
 }
 
+// Exists reports whether the model has a settings file with anything in it.
+func (c *Config) Exists() bool { return c.texts != [2]string{} }
+
 // StillHolds reports whether fsys has the settings files that c was read from.
 func (c *Config) StillHolds(fsys source.FS) bool { return readTexts(fsys, c.Root) == c.texts }
 

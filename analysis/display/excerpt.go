@@ -17,13 +17,22 @@ import (
 type Excerpt struct{ Before, Culprit, After string }
 
 // ExcerptOf returns the line of a span in a model.
-func ExcerptOf(m *model.Model, span source.Span) Excerpt {
+func ExcerptOf(m *model.Model, span source.Span) Excerpt { return excerptIn(contentOf(m, span), span) }
+
+func contentOf(m *model.Model, span source.Span) *model.Content {
+	if file := m.File(span.File.Path); file != nil && file.Source() == span.File {
+		return file.Content()
+	}
+	return nil
+}
+
+func excerptIn(content *model.Content, span source.Span) Excerpt {
 	line := span.File.LineAt(span.Start)
 	span.Start = min(max(span.Start, line.Start), line.End)
 	span.End = min(max(span.End, span.Start), line.End)
 	var hidden []source.Span
-	if file := m.File(span.File.Path); file != nil && file.Source() == span.File && file.Content().Entity != nil && len(file.Content().Doc.Errors) == 0 {
-		hidden = secretsOn(file.Content(), line)
+	if content != nil && content.Entity != nil && len(content.Doc.Errors) == 0 {
+		hidden = secretsOn(content, line)
 	} else {
 		hidden = possibleSecretsOn(line)
 	}
@@ -32,11 +41,20 @@ func ExcerptOf(m *model.Model, span source.Span) Excerpt {
 
 // Written returns the first line of a value as it is written, with secrets hidden. It is "" for a block of keys or items.
 func Written(m *model.Model, place reclass.Place, limit int) string {
+	if place.Value == nil {
+		return ""
+	}
+	return WrittenIn(contentOf(m, place.Value.Span()), place, limit)
+}
+
+// WrittenIn is Written for a place in a known file.
+func WrittenIn(content *model.Content, place reclass.Place, limit int) string {
 	if place.Value == nil || !place.Value.IsScalar() && place.Value.Style != yamldoc.Flow {
 		return ""
 	}
-	text := ExcerptOf(m, place.Value.Span()).Culprit
-	if span := place.Value.Span(); span.End > span.File.LineAt(span.Start).End {
+	span := place.Value.Span()
+	text := excerptIn(content, span).Culprit
+	if span.End > span.File.LineAt(span.Start).End {
 		text += " …"
 	}
 	return words.Shorten(text, limit)

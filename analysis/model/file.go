@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"regexp"
 	"strings"
@@ -63,7 +64,7 @@ type SkipReason string
 // The reasons.
 const (
 	NeedsJinja SkipReason = "it needs Jinja to be YAML"
-	NotAPillar SkipReason = "it has no kubernetes key at the top"
+	NotAPillar SkipReason = "it is no pillar of the kubernetes formula"
 )
 
 // Content reads the file, once.
@@ -88,6 +89,7 @@ func (c *Content) Parameters() *yamldoc.Node {
 
 var (
 	pillarTop = regexp.MustCompile(`(?m)^\x{FEFF}?(?:\{\s*)?["']?kubernetes["']?\s*:`)
+	roleKey   = regexp.MustCompile(`\b(?:master|pool|common)["']?\s*:`)
 	classTop  = regexp.MustCompile(`(?m)^\x{FEFF}?parameters:`)
 	jinja     = regexp.MustCompile(`\{[{%#]`)
 )
@@ -108,11 +110,21 @@ func (f *File) read() *Content {
 		content.Entity = f.options.Compile(f.Name, content.Doc)
 	case len(content.Doc.Errors) > 0 && jinja.MatchString(text) && !classTop.MatchString(text):
 		content.Skipped = NeedsJinja
-	case content.Doc.Root.Get("kubernetes") == nil && (len(content.Doc.Errors) == 0 || !pillarTop.MatchString(text)):
+	case !isPillar(content.Doc):
 		content.Skipped = NotAPillar
 	default:
 		content.IsPillar, content.Options = true, reclass.PillarOptions
 		content.Entity = reclass.CompilePillar(f.Name, content.Doc)
 	}
 	return content
+}
+
+// isPillar asks more of a YAML file than of a .sls, since many tools have a kubernetes key in their settings.
+func isPillar(doc *yamldoc.Doc) bool {
+	text, formula := doc.File.Text, doc.Root.Get("kubernetes")
+	isState := strings.HasSuffix(doc.File.Path, ".sls")
+	if len(doc.Errors) > 0 {
+		return pillarTop.MatchString(text) && (isState || roleKey.MatchString(text))
+	}
+	return formula != nil && (isState || cmp.Or(formula.Get("master"), formula.Get("pool"), formula.Get("common")) != nil)
 }

@@ -75,8 +75,8 @@ type Change struct {
 	Texts map[string]string
 	// Reverted lists the paths whose unsaved text is gone, and Touched those that changed on disk.
 	Reverted, Touched []string
-	// Loose lists files to take in as loose ones.
-	Loose []string
+	// Loose lists files to take in as loose ones, and Dropped those to let go.
+	Loose, Dropped []string
 	// Rescan is set when any file may have changed, come or gone.
 	Rescan bool
 	// FS, if set, takes the place of the disk. It implies Rescan.
@@ -93,7 +93,7 @@ func (m *Model) With(change Change) (*Model, error) {
 	loose := slices.Concat(m.loose, change.Loose)
 	slices.Sort(loose)
 	loose = slices.DeleteFunc(slices.Compact(loose), func(path string) bool {
-		return (change.Rescan || slices.Contains(paths, path)) && !exists(fsys, path)
+		return slices.Contains(change.Dropped, path) || (change.Rescan || slices.Contains(paths, path)) && !exists(fsys, path)
 	})
 	if (change.Rescan || slices.ContainsFunc(paths, m.IsSettingsFile)) && !m.Config.StillHolds(fsys) {
 		return Open(fsys, Location{Root: m.Config.Root, Loose: loose})
@@ -158,6 +158,19 @@ func (m *Model) inherit(parent *Model, changed []int32) {
 		}
 		return true
 	})
+}
+
+// ChangedSince returns the files that an earlier version has with other text. It fails if any came or went.
+func (m *Model) ChangedSince(earlier *Model) (files []*File, ok bool) {
+	if m.tree != earlier.tree {
+		return nil, false
+	}
+	for slot, file := range m.files {
+		if file != earlier.files[slot] {
+			files = append(files, file)
+		}
+	}
+	return files, true
 }
 
 // IsSettingsFile reports whether the file at path decides how the whole model is read.

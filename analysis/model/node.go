@@ -55,6 +55,9 @@ func (n *Node) merges(slot int32) bool {
 	return found
 }
 
+// Merges reports whether a node includes a file.
+func (m *Model) Merges(node *Node, file *File) bool { return node.merges(m.tree.byPath[file.Path]) }
+
 func (n *Node) dependsOn(changed []int32) bool {
 	return n.Pillar.UsesInventory || slices.ContainsFunc(changed, n.merges) || n.Master != nil && n.Master.dependsOn(changed)
 }

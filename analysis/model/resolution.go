@@ -168,6 +168,17 @@ func (r *Resolution) Including(path string) []*Node {
 	return slices.Clip(r.including[slot])
 }
 
+// MergedBy returns the files that any of the nodes merges.
+func (m *Model) MergedBy(nodes []*Node) []*File {
+	var files []*File
+	for slot, merged := range m.mergedBy(nodes) {
+		if merged {
+			files = append(files, m.files[slot])
+		}
+	}
+	return files
+}
+
 // MachinesIncluding returns the machines that merge any of the files, in order of ID.
 func (r *Resolution) MachinesIncluding(files []*File) []*Node {
 	wanted := make([]bool, len(r.files))

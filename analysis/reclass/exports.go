@@ -80,8 +80,8 @@ func (e *evaluator) answer(t *term, missing *[]Problem) *term {
 			continue
 		}
 		personal = true
-		self := &Reference{Node: t.node, Path: test.self, anchored: true}
-		if self.hashPath(); len(test.self) > 0 {
+		self := ReferenceTo(test.self)
+		if self.Node = t.node; len(test.self) > 0 {
 			operands[i] = e.freeze(e.follow(self, false, missing), 0)
 		}
 		if operands[i] == nil || operands[i].kind == Null {

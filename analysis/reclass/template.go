@@ -38,6 +38,13 @@ func (r *Reference) Span() source.Span {
 	return r.Node.TextSpan(int(r.start), int(r.end))
 }
 
+// ReferenceTo returns a reference that is written nowhere.
+func ReferenceTo(path []string) *Reference {
+	reference := &Reference{Path: path, anchored: true}
+	reference.hashPath()
+	return reference
+}
+
 func (r *Reference) hashPath() {
 	for i := range min(len(r.Path), len(r.hashes)) {
 		r.hashes[i] = hashName(r.Path[i])
@@ -102,6 +109,22 @@ type templateParser struct {
 // HasSentinel reports whether reclass parses text for references and queries.
 func (o *Options) HasSentinel(text string) bool {
 	return strings.Contains(text, o.ReferenceOpen) || strings.Contains(text, o.QueryOpen)
+}
+
+// ScanReferences returns the complete references in a span of text that is not, or not yet, valid.
+func (o *Options) ScanReferences(span source.Span) []*Reference {
+	parser := templateParser{Options: o, node: yamldoc.TextNode(span), text: span.Text()}
+	for from := 0; strings.Contains(parser.text[from:], o.ReferenceOpen); {
+		parser.at = from + strings.Index(parser.text[from:], o.ReferenceOpen)
+		from, parser.err = parser.at+len(o.ReferenceOpen), nil
+		found := len(parser.references)
+		if parser.reference(0); parser.err == nil {
+			from = parser.at
+		} else {
+			parser.references = parser.references[:found]
+		}
+	}
+	return parser.references
 }
 
 func (p *templateParser) next(token string) bool { return strings.HasPrefix(p.text[p.at:], token) }

@@ -33,6 +33,29 @@ func (e *Editor) Apply(edits ...source.Edit) {
 	e.Doc = doc
 }
 
+// Add writes key: value into the mapping at path, and creates the mappings on the way that are missing.
+func (e *Editor) Add(path []string, key, value string) {
+	if file := e.Doc.File; e.Doc.Root.Get(path[0]) == nil {
+		separator := file.LineBreak()
+		if file.Line(file.LineCount()-1).Text() == "" {
+			separator = ""
+		}
+		e.Apply(source.Edit{Span: file.Span(len(file.Text), len(file.Text)), NewText: separator + path[0] + ": {}" + file.LineBreak()})
+	}
+	for depth := 1; depth <= len(path) && e.Err == nil; depth++ {
+		parent := e.Doc.Root.Get(path[:depth-1]...)
+		holder := Holder{Parent: parent, Pair: parent.Pair(path[depth-1])}
+		switch mapping := holder.Mapping(); {
+		case mapping == nil || mapping.Kind != Map && mapping.Kind != Null:
+			e.Err = errors.New(path[depth-1] + " is not written out as a mapping")
+		case depth == len(path):
+			e.Apply(holder.Insert(NewSnippet(key, value), Pair{})...)
+		case mapping.Get(path[depth]) == nil:
+			e.Apply(holder.Insert(NewSnippet(path[depth], "{}"), Pair{})...)
+		}
+	}
+}
+
 // A Snippet is an entry that is on its way into a mapping.
 type Snippet struct {
 	// Comments stand above the entry.

@@ -65,6 +65,11 @@ type rare struct {
 	pairs []Pair
 }
 
+// TextNode returns a span of a file as a plain string.
+func TextNode(span source.Span) *Node {
+	return &Node{File: span.File, Kind: String, Text: span.Text(), start: int32(span.Start), end: int32(span.End)}
+}
+
 // A Pair is one entry of a mapping.
 type Pair struct{ Key, Value *Node }
 

@@ -1,0 +1,76 @@
+package ide
+
+import (
+	"slices"
+
+	"k8s-pillar-ls/analysis/model"
+	"k8s-pillar-ls/analysis/reclass"
+)
+
+// A valueGroup is the nodes on which a target has one value.
+type valueGroup struct {
+	// path and value are those of the first node.
+	path  []string
+	value reclass.Value
+	nodes []*model.Node
+	// winners holds one node for each place that has the last word.
+	winners []*model.Node
+	places  []reclass.Place
+}
+
+// maxContainerGroups bounds how many different lists or mappings each node is compared with.
+const maxContainerGroups = 6
+
+// groupValues returns the target's values, those of most nodes first. ungrouped counts the nodes with yet other
+// lists or mappings. Secrets form one group, so that not even their equality shows.
+func groupValues(t *target) (groups []*valueGroup, ungrouped int) {
+	type scalar struct {
+		kind reclass.Kind
+		text string
+	}
+	scalars := map[scalar]*valueGroup{}
+	var containers []*valueGroup
+	var secrets *valueGroup
+	for _, node := range t.nodes {
+		path, value := t.on(node)
+		kind := value.Kind()
+		key, isContainer := scalar{kind, value.Text()}, kind == reclass.List || kind == reclass.Map
+		group := scalars[key]
+		if isContainer {
+			if at := slices.IndexFunc(containers, func(g *valueGroup) bool { return reclass.Equal(g.value, value) }); at >= 0 {
+				group = containers[at]
+			} else if len(containers) == maxContainerGroups {
+				ungrouped++
+				continue
+			}
+		}
+		if group == nil {
+			isSecret := kind != reclass.Null && kind < reclass.Unknown && value.IsSecret()
+			if group = secrets; !isSecret || secrets == nil {
+				group = &valueGroup{path: path, value: value}
+				groups = append(groups, group)
+			}
+			if isSecret {
+				secrets = group
+			}
+			if !isContainer {
+				scalars[key] = group
+			} else if !isSecret {
+				containers = append(containers, group)
+			}
+		}
+		group.add(node, value.Written())
+	}
+	slices.SortStableFunc(groups, func(a, b *valueGroup) int { return len(b.nodes) - len(a.nodes) })
+	return groups, ungrouped
+}
+
+// maxWinners bounds the places kept for one value. A value that each node sets for itself has thousands.
+const maxWinners = 50
+
+func (g *valueGroup) add(node *model.Node, place reclass.Place) {
+	g.nodes = append(g.nodes, node)
+	if len(g.places) < maxWinners && !slices.Contains(g.places, place) {
+		g.places, g.winners = append(g.places, place), append(g.winners, node)
+	}
+}

@@ -1,0 +1,196 @@
+package ide
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s-pillar-ls/analysis/inventory"
+	"k8s-pillar-ls/analysis/model"
+	"k8s-pillar-ls/analysis/reclass"
+	"k8s-pillar-ls/analysis/source"
+	"k8s-pillar-ls/analysis/yamldoc"
+)
+
+var (
+	parameterName = regexp.MustCompile(`^\w[\w.-]*$`)
+	placeholders  = regexp.MustCompile(`<<\w+>>`)
+
+	errNoParameter = errors.New("only a parameter under _param can be renamed; formulas read the other keys by their names")
+)
+
+// PrepareRename returns the name of the parameter at offset.
+func (v *View) PrepareRename(offset int) (source.Span, error) {
+	t := v.targetAt(offset)
+	switch {
+	case t == nil || t.reference == nil && t.key == nil:
+		return source.Span{}, errNoParameter
+	case t.path == nil:
+		return source.Span{}, errors.New("this name is computed; rename the parameter where it is set")
+	case len(t.path) < 2 || t.path[0] != inventory.Param || t.key != nil && len(t.path) > 2:
+		return source.Span{}, errNoParameter
+	}
+	return nameWithin(t.span, t.path[1], t.reference != nil), nil
+}
+
+// nameWithin finds a parameter's name in its key, or in a reference to it.
+func nameWithin(span source.Span, name string, isReference bool) source.Span {
+	if at := strings.Index(span.Text(), inventory.Param); isReference && at >= 0 {
+		span.Start += at + len(inventory.Param)
+	}
+	if at := strings.Index(span.Text(), name); at >= 0 {
+		return span.File.Span(span.Start+at, span.Start+at+len(name))
+	}
+	return span
+}
+
+// Rename renames the parameter at offset in the whole model. It refuses if a node would change by it.
+func (v *View) Rename(ctx context.Context, offset int, newName string) ([]source.Rewrite, error) {
+	if _, err := v.PrepareRename(offset); err != nil {
+		return nil, err
+	}
+	r := renaming{View: v, old: v.targetAt(offset).path[1], name: strings.TrimPrefix(newName, inventory.Param+v.options().Delimiter)}
+	if !parameterName.MatchString(r.name) || !yamldoc.IsPlainString(r.name) {
+		return nil, fmt.Errorf("%q cannot name a parameter; use letters, digits, _ and -, and no word that YAML reads as a number or boolean", newName)
+	} else if r.name == r.old {
+		return nil, nil
+	}
+	rewrites, err := r.run(ctx)
+	if err != nil && ctx.Err() == nil {
+		err = fmt.Errorf("cannot rename %s: %w", r.old, err)
+	}
+	return rewrites, err
+}
+
+type renaming struct {
+	*View
+	old, name string
+}
+
+func (r renaming) run(ctx context.Context) ([]source.Rewrite, error) {
+	var edits []source.Edit
+	path := []string{inventory.Param, r.old}
+	for _, file := range r.Files() {
+		content := file.Content()
+		if content.Entity == nil || content.IsPillar {
+			continue
+		}
+		if len(content.Entity.Problems) > 0 && strings.Contains(content.Doc.File.Text, r.old) {
+			return nil, fmt.Errorf("%s has an error, so the name cannot be found in it for sure", r.place(content.Entity.Problems[0].Span))
+		}
+		if err := r.refuseComputedNames(file); err != nil {
+			return nil, err
+		}
+		for _, key := range append(keysIn(file, path), repeatedKeys(content, r.old)...) {
+			edits = append(edits, source.Edit{Span: nameWithin(key.Span(), r.old, false), NewText: r.name})
+		}
+		for _, reference := range content.Entity.References {
+			if hasPrefix(reference.Path, path) {
+				edits = append(edits, source.Edit{Span: nameWithin(reference.Span(), r.old, true), NewText: r.name})
+			}
+		}
+	}
+	rewrites, trial, err := r.Rehearse(ctx, edits)
+	if err != nil {
+		return nil, err
+	}
+	for _, pair := range trial.Nodes {
+		if reason := r.judge(pair); reason != "" {
+			return nil, fmt.Errorf("on %s %s", pair.Either().ID, reason)
+		}
+	}
+	return rewrites, nil
+}
+
+// repeatedKeys returns the definitions of a parameter that a later one in the same mapping hides.
+func repeatedKeys(content *model.Content, name string) []*yamldoc.Node {
+	var keys []*yamldoc.Node
+	for key := range content.Parameters().Get(inventory.Param).Written() {
+		if content.Options.KeyName(key) == name {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+func (r renaming) place(span source.Span) string {
+	return fmt.Sprintf("%s:%d", r.Config.Relative(span.File.Path), span.Line())
+}
+
+func (r renaming) refuseComputedNames(file *model.File) (err error) {
+	content := file.Content()
+	for _, reference := range content.Entity.References {
+		if reference.Path == nil && (r.mayCompute(file, reference, r.old) || r.mayCompute(file, reference, r.name)) {
+			return fmt.Errorf("the reference at %s computes a name that could be this one", r.place(reference.Span()))
+		}
+	}
+	walkStorage(content, func(path []string, step yamldoc.Step) {
+		if _, part := storagePart(path); len(part) != 3 || part[0] != "repeat" || step.Value.Get("interpolate") == nil || step.Value.Get("value") == nil {
+			return
+		}
+		template := step.Value.Get("value")
+		pattern := "^" + placeholders.ReplaceAllString(regexp.QuoteMeta(template.Text), ".*") + "$"
+		if matches, _ := regexp.MatchString(pattern, r.old); matches {
+			err = fmt.Errorf("the repeat at %s computes a name that could be this one", r.place(template.Span()))
+		}
+	})
+	return err
+}
+
+func (r renaming) mayCompute(file *model.File, reference *reclass.Reference, name string) bool {
+	options := file.Content().Options
+	if !options.MayLeadTo(reference, inventory.Param, name) {
+		return false
+	}
+	// A reference that fits any name at all would forbid every rename, so it goes by what it comes to.
+	if !options.MayLeadTo(reference, inventory.Param, "") {
+		return true
+	}
+	return slices.ContainsFunc(r.Including(file.Path), func(node *model.Node) bool {
+		path, _ := node.Pillar.Follow(reference)
+		return path == nil || hasPrefix(path, []string{inventory.Param, name})
+	})
+}
+
+// judge says how a node would change by the renaming, or returns "".
+func (r renaming) judge(pair model.NodePair) string {
+	if pair.Before == nil || pair.After == nil {
+		return pair.Harm()
+	}
+	before, after := pair.Before.Pillar, pair.After.Pillar
+	if before.Get(inventory.Param, r.name).Kind() < reclass.Unknown {
+		return fmt.Sprintf("%s is set already", r.name)
+	}
+	if pair.Before.IsMachine() && before.Get(inventory.Param, r.old).Exists() && r.mayBeUsedUnseen(before) {
+		return "classes that may use it are not in the checkout; add them, or list the formulas in the config"
+	}
+	if len(after.Problems) > len(before.Problems) {
+		return pair.Harm()
+	}
+	for change := range pair.Changes() {
+		parent, key := change.Path[:len(change.Path)-1], change.Path[len(change.Path)-1]
+		holdsParameters := slices.Equal(parent, []string{inventory.Param}) || isStorageParams(parent)
+		if holdsParameters && (key == r.old || key == r.name) && !after.Get(parent...).Get(r.old).Exists() &&
+			isSameValue(before.Get(parent...).Get(r.old), after.Get(parent...).Get(r.name)) || isSameValue(change.Before, change.After) {
+			continue
+		}
+		return r.options().JoinPath(change.Path) + " would change"
+	}
+	return ""
+}
+
+// isSameValue lets the placeholder of an unknown value differ, since that may spell the name.
+func isSameValue(a, b reclass.Value) bool {
+	return a.Kind() == reclass.Unknown && b.Kind() == reclass.Unknown || reclass.Equal(a, b)
+}
+
+// mayBeUsedUnseen reports whether a class that the Salt master will have, and the checkout has not, may refer to the name.
+func (r renaming) mayBeUsedUnseen(pillar *reclass.Pillar) bool {
+	formula, _, _ := strings.Cut(r.old, "_")
+	return slices.ContainsFunc(pillar.Absent(), func(include reclass.Include) bool {
+		return !include.Ignored || len(r.Formulas()) == 0 || strings.HasPrefix(include.Name+".", "service."+formula+".")
+	})
+}

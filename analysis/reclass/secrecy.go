@@ -1,0 +1,68 @@
+package reclass
+
+import (
+	"slices"
+
+	"k8s-pillar-ls/analysis/secret"
+)
+
+// IsSecret reports whether the value must be hidden: by its key, by its content, or because it is built from a secret.
+// A container is secret when all of it is; its members may still be secret when it is not.
+func (v Value) IsSecret() bool {
+	if v.term == nil {
+		return false
+	}
+	search := secretSearch{pillar: v.pillar}
+	return v.underSecret || secret.IsContent(v.Text()) || search.finds(v.term, false)
+}
+
+type secretSearch struct {
+	pillar *Pillar
+	seen   map[secretQuestion]bool
+}
+
+type secretQuestion struct {
+	term *term
+	// inside asks about members too, because the term is printed into a string.
+	inside bool
+}
+
+func (s *secretSearch) finds(t *term, inside bool) bool {
+	if t.flags&sensitive != 0 || t.kind == String && secret.IsContent(t.text) {
+		return true
+	}
+	if t.kind.isPending() {
+		if s.seen[secretQuestion{t, inside}] {
+			return false
+		} else if s.seen == nil {
+			s.seen = map[secretQuestion]bool{}
+		}
+		s.seen[secretQuestion{t, inside}] = true
+	}
+	switch {
+	case t.kind == kindTemplate && s.inReferences(t.more.parts, len(t.more.parts) > 1):
+		return true
+	case t.kind == kindStack || t.kind == kindLink:
+		layers := []*term{lastWord(t)}
+		if s.pillar.force(t).kind.isContainer() {
+			layers = t.items
+		}
+		if slices.ContainsFunc(layers, func(layer *term) bool { return s.finds(layer, false) }) {
+			return true
+		}
+	}
+	return inside && slices.ContainsFunc(s.pillar.force(t).items, func(item *term) bool { return s.finds(item, true) })
+}
+
+func (s *secretSearch) inReferences(parts []part, printed bool) bool {
+	for _, part := range parts {
+		if part.reference == nil {
+			continue
+		}
+		_, target := s.pillar.Follow(part.reference)
+		if target.underSecret || target.term != nil && s.finds(target.term, printed) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,64 @@
+package lsp
+
+import (
+	"context"
+
+	"go.lsp.dev/protocol"
+
+	"k8s-pillar-ls/analysis/ide"
+)
+
+func (s *server) inlayHints(params *protocol.InlayHintParams) reply {
+	return s.askChecked(params.TextDocument.URI, func(_ context.Context, q *question, view *ide.View) (any, error) {
+		hints := []protocol.InlayHint{}
+		for _, hint := range view.Hints(q.at(params.Range.Start), q.at(params.Range.End)) {
+			hints = append(hints, protocol.InlayHint{Position: q.position(q.file.Source(), hint.Offset), Label: protocol.String(hint.Label), PaddingLeft: new(true)})
+		}
+		return hints, nil
+	})
+}
+
+func (s *server) codeLenses(params *protocol.CodeLensParams) reply {
+	return s.askChecked(params.TextDocument.URI, func(_ context.Context, q *question, view *ide.View) (any, error) {
+		lenses := []protocol.CodeLens{}
+		add := func(title, name string, arguments ...string) {
+			lenses = append(lenses, protocol.CodeLens{Command: command(title, name, append([]string{string(params.TextDocument.URI)}, arguments...)...)})
+		}
+		reach, hasNodes := view.Reach()
+		if !hasNodes {
+			if reach != "" {
+				add(reach, "")
+			}
+			return lenses, nil
+		}
+		add(reach, pinNode)
+		switch pinned := view.Machine(view.Pinned); {
+		case pinned == nil:
+			add("Pin a node", pinNode)
+		case view.Merges(pinned, q.file):
+			add("Unpin "+pinned.ID, pinNode, "")
+		default:
+			add("Unpin "+pinned.ID+", which does not include this", pinNode, "")
+		}
+		add("Show rendered pillar", showPillar)
+		return lenses, nil
+	})
+}
+
+var tokenTypes = [...]string{ide.Punctuation: "macro", ide.PathPart: "namespace", ide.PathEnd: "variable", ide.ClassName: "class"}
+
+func (s *server) semanticTokens(params *protocol.SemanticTokensParams) reply {
+	return s.ask(params.TextDocument.URI, func(_ context.Context, q *question) (any, error) {
+		data := []uint32{}
+		var previous protocol.Position
+		for _, token := range ide.Tokens(q.file.Content()) {
+			span := q.span(token.Span)
+			if span.Start.Line != previous.Line {
+				previous.Character = 0
+			}
+			data = append(data, span.Start.Line-previous.Line, span.Start.Character-previous.Character, span.End.Character-span.Start.Character, uint32(token.Kind), 0)
+			previous = span.Start
+		}
+		return &protocol.SemanticTokens{Data: data}, nil
+	})
+}

@@ -1,0 +1,192 @@
+package lsp
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"reflect"
+	"slices"
+	"sync"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"k8s-pillar-ls/analysis"
+	"k8s-pillar-ls/analysis/config"
+	"k8s-pillar-ls/analysis/finding"
+	"k8s-pillar-ls/analysis/source"
+)
+
+// statusMethod tells the product's own plugins that a model was checked again or has another pinned node.
+const statusMethod = "k8s-pillar-ls/status"
+
+// A publisher keeps the client's diagnostics up to date. One goroutine does it all, for the latest state only.
+type publisher struct {
+	*server
+	wanted chan struct{}
+
+	mutex sync.Mutex
+	// abandon cancels the round that is under way.
+	abandon context.CancelFunc
+
+	sent map[string][]protocol.Diagnostic
+	// greeted holds, for each open file, the opening for which the client has had its diagnostics, even if none.
+	greeted map[string]int
+	// announced holds the state of each model that the client has been told of.
+	announced map[string]announcement
+}
+
+type announcement struct {
+	snapshot *analysis.Snapshot
+	pinned   string
+}
+
+func newPublisher(s *server) *publisher {
+	return &publisher{server: s, wanted: make(chan struct{}, 1), abandon: func() {}, sent: map[string][]protocol.Diagnostic{}}
+}
+
+// wake starts a new round, in place of any that is under way.
+func (p *publisher) wake() {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.abandon()
+	select {
+	case p.wanted <- struct{}{}:
+	default:
+	}
+}
+
+func (p *publisher) run() {
+	for {
+		select {
+		case <-p.lifetime.Done():
+			return
+		case <-p.wanted:
+			p.round()
+		}
+	}
+}
+
+func (p *publisher) round() {
+	ctx, cancel := context.WithCancel(p.lifetime)
+	defer cancel()
+	p.mutex.Lock()
+	p.abandon = cancel
+	p.mutex.Unlock()
+	defer func() {
+		if cause := recover(); cause != nil {
+			p.logPanic("diagnostics", cause)
+		}
+	}()
+
+	projects, at := p.moment()
+	p.watcher.follow(projects, p.workspace.Folders())
+	current := map[string][]protocol.Diagnostic{}
+	for _, project := range projects {
+		if err := p.collect(ctx, project, at, current); err != nil {
+			return
+		}
+	}
+	if ctx.Err() == nil && phase(p.phase.Load()) == running {
+		p.publish(current, at)
+		p.announce(projects)
+	}
+}
+
+// collect adds a model's diagnostics, and an empty list for each of its open files that has none.
+func (p *publisher) collect(ctx context.Context, project analysis.Project, at positions, into map[string][]protocol.Diagnostic) error {
+	addSettingsError := func(span source.Span, message string) {
+		into[span.File.Path] = append(into[span.File.Path], at.diagnostic(&finding.Finding{Rule: "config", Severity: finding.Error, Span: span, Message: message}))
+	}
+	if mistake, ok := errors.AsType[*config.Error](project.Err); ok {
+		addSettingsError(mistake.Span, mistake.Message+"; the model is not checked until this is mended")
+	}
+	if project.Snapshot == nil || !project.Snapshot.IsModel() {
+		return nil
+	}
+	update, finish := p.showProgress(project)
+	report, err := project.Snapshot.Check(ctx, update)
+	if finish(); err != nil {
+		return err
+	}
+
+	findings := slices.Clone(report.Findings)
+	for path := range at.open {
+		if file := report.File(path); file != nil && file.Content().Entity != nil {
+			findings, into[path] = append(findings, report.Hints(file)...), []protocol.Diagnostic{}
+		}
+	}
+	known, err := report.ReadBaseline(report.Config.Baseline)
+	if err != nil {
+		addSettingsError(source.NewFile(report.Config.Baseline, "").Span(0, 0), err.Error())
+	}
+	slices.SortStableFunc(findings, finding.Compare)
+	for _, f := range known.Filter(report.Model, findings) {
+		into[f.Span.File.Path] = append(into[f.Span.File.Path], at.diagnostic(f))
+	}
+	return nil
+}
+
+var severities = [...]protocol.DiagnosticSeverity{
+	finding.Hint: protocol.DiagnosticSeverityHint, finding.Info: protocol.DiagnosticSeverityInformation,
+	finding.Warning: protocol.DiagnosticSeverityWarning, finding.Error: protocol.DiagnosticSeverityError,
+}
+
+func (p positions) diagnostic(f *finding.Finding) protocol.Diagnostic {
+	d := protocol.Diagnostic{
+		Range: p.span(f.Span), Severity: severities[f.Severity], Code: protocol.String(f.Rule),
+		Source: protocol.NewOptional(serverName), Message: protocol.String(f.Text()),
+	}
+	if f.Migrates {
+		d.Tags = protocol.NewDiagnosticTags(protocol.DiagnosticTagDeprecated)
+	} else if f.Rule == finding.UnusedParam {
+		d.Tags = protocol.NewDiagnosticTags(protocol.DiagnosticTagUnnecessary)
+	}
+	for _, related := range f.Related {
+		d.RelatedInformation = append(d.RelatedInformation, protocol.DiagnosticRelatedInformation{Location: p.location(related.Span), Message: related.Message})
+	}
+	return d
+}
+
+// publish sends what has changed, the open files first.
+func (p *publisher) publish(current map[string][]protocol.Diagnostic, at positions) {
+	greeted := map[string]int{}
+	for _, path := range slices.Concat(slices.Sorted(maps.Keys(at.open)), slices.Sorted(maps.Keys(current)), slices.Sorted(maps.Keys(p.sent))) {
+		diagnostics, isOurs := current[path]
+		d, isOpen := at.open[path]
+		_, isDone := greeted[path]
+		greeted[path] = d.opening
+		isSame := len(diagnostics)+len(p.sent[path]) == 0 || reflect.DeepEqual(diagnostics, p.sent[path])
+		if isDone || isSame && (!isOpen || !isOurs || p.greeted[path] == d.opening) {
+			continue
+		}
+		params := &protocol.PublishDiagnosticsParams{URI: uri.File(path), Diagnostics: diagnostics}
+		if isOpen {
+			params.Version = protocol.NewOptional(d.version)
+		}
+		p.notify(protocol.MethodTextDocumentPublishDiagnostics, params)
+	}
+	p.sent, p.greeted = current, greeted
+}
+
+// announce asks the client to fetch again what an edit in another file, or a pin, may have changed.
+func (p *publisher) announce(projects []analysis.Project) {
+	announced, isNews := map[string]announcement{}, false
+	for _, project := range projects {
+		now := announcement{project.Snapshot, project.Pinned}
+		if announced[project.Root] = now; now == p.announced[project.Root] || project.Snapshot == nil || !project.Snapshot.IsModel() {
+			continue
+		}
+		isNews = true
+		if p.client.Experimental.PillarStatus {
+			p.notify(statusMethod, map[string]any{"root": uri.File(project.Root), "pinned": project.Pinned, "nodes": len(project.Snapshot.Checked().Machines)})
+		}
+	}
+	p.announced = announced
+	if isNews && p.client.Workspace.InlayHint.RefreshSupport {
+		p.tell(protocol.MethodWorkspaceInlayHintRefresh, nil)
+	}
+	if isNews && p.client.Workspace.CodeLens.RefreshSupport {
+		p.tell(protocol.MethodWorkspaceCodeLensRefresh, nil)
+	}
+}

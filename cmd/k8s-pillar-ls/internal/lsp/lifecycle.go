@@ -1,0 +1,143 @@
+package lsp
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+)
+
+// capabilities holds what the client can do, as far as it matters here. What it leaves out, it cannot.
+type capabilities struct {
+	General struct{ PositionEncodings []string }
+	Window  struct {
+		WorkDoneProgress bool
+		ShowDocument     struct{ Support bool }
+	}
+	Workspace struct {
+		WorkspaceEdit         struct{ DocumentChanges bool }
+		DidChangeWatchedFiles struct{ DynamicRegistration bool }
+		InlayHint, CodeLens   struct{ RefreshSupport bool }
+	}
+	TextDocument struct {
+		Hover      struct{ ContentFormat []string }
+		Definition struct{ LinkSupport bool }
+		Completion struct {
+			CompletionItem struct{ SnippetSupport, LabelDetailsSupport bool }
+		}
+		CodeAction struct {
+			CodeActionLiteralSupport any
+			DisabledSupport          bool
+		}
+		DocumentSymbol struct{ HierarchicalDocumentSymbolSupport bool }
+	}
+	// Experimental is where the product's own editor plugins ask for its status notification.
+	Experimental struct{ PillarStatus bool }
+
+	utf8 bool
+}
+
+// initializeParams is read leniently, so that one odd capability does not cost the whole session.
+type initializeParams struct {
+	RootURI          string
+	RootPath         string
+	WorkspaceFolders []struct{ URI string }
+	Capabilities     capabilities
+}
+
+func (s *server) initialize(raw *protocol.LSPAny) reply {
+	var params initializeParams
+	_ = json.Unmarshal(*raw, &params) // a member of the wrong type stays unset
+	s.client = params.Capabilities
+	encoding := protocol.PositionEncodingKindUTF16
+	if s.client.utf8 = slices.Contains(s.client.General.PositionEncodings, string(protocol.PositionEncodingKindUTF8)); s.client.utf8 {
+		encoding = protocol.PositionEncodingKindUTF8
+	}
+	var roots []uri.URI
+	for _, folder := range params.WorkspaceFolders {
+		roots = append(roots, uri.URI(folder.URI))
+	}
+	if roots == nil && params.RootURI != "" {
+		roots = append(roots, uri.URI(params.RootURI))
+	} else if roots == nil && params.RootPath != "" {
+		roots = append(roots, uri.File(params.RootPath))
+	}
+	s.workspace.ChangeFolders(pathsOf(roots), nil)
+	s.phase.Store(int32(running))
+	return func(context.Context) (any, error) {
+		return &protocol.InitializeResult{
+			Capabilities: serverCapabilities(encoding),
+			ServerInfo:   protocol.ServerInfo{Name: serverName, Version: protocol.NewOptional(s.version)},
+		}, nil
+	}
+}
+
+func serverCapabilities(encoding protocol.PositionEncodingKind) protocol.ServerCapabilities {
+	yes := protocol.Boolean(true)
+	return protocol.ServerCapabilities{
+		PositionEncoding:          encoding,
+		TextDocumentSync:          &protocol.TextDocumentSyncOptions{OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental)},
+		CompletionProvider:        &protocol.CompletionOptions{TriggerCharacters: []string{"{", "<", ":", "[", ".", " "}},
+		HoverProvider:             yes,
+		DefinitionProvider:        yes,
+		ReferencesProvider:        yes,
+		DocumentHighlightProvider: yes,
+		DocumentSymbolProvider:    yes,
+		WorkspaceSymbolProvider:   yes,
+		InlayHintProvider:         yes,
+		CodeLensProvider:          &protocol.CodeLensOptions{},
+		CodeActionProvider:        &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, protocol.CodeActionKindSourceFixAll}},
+		RenameProvider:            &protocol.RenameOptions{PrepareProvider: new(true)},
+		ExecuteCommandProvider:    protocol.ExecuteCommandOptions{Commands: slices.Sorted(maps.Keys(commands))},
+		SemanticTokensProvider: &protocol.SemanticTokensOptions{
+			Legend: protocol.SemanticTokensLegend{TokenTypes: tokenTypes[:], TokenModifiers: []string{}}, Full: yes,
+		},
+		Workspace: &protocol.WorkspaceOptions{
+			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: yes},
+		},
+	}
+}
+
+func (s *server) initialized(*protocol.LSPAny) {
+	// The server watches by itself too, but the client may see a network share that it cannot.
+	if s.client.Workspace.DidChangeWatchedFiles.DynamicRegistration {
+		s.tell(protocol.MethodClientRegisterCapability, &protocol.RegistrationParams{Registrations: []protocol.Registration{{
+			ID: "files", Method: protocol.MethodWorkspaceDidChangeWatchedFiles,
+			RegisterOptions: protocol.LSPAny(`{"watchers": [{"globPattern": "**/*.{yml,yaml,sls}"}]}`),
+		}}})
+	}
+	s.publisher.wake()
+}
+
+func (s *server) shutdown(*protocol.LSPAny) {
+	s.awaitReplies()
+	s.phase.Store(int32(shutDown))
+}
+
+func (s *server) didChangeWorkspaceFolders(params *protocol.DidChangeWorkspaceFoldersParams) {
+	paths := func(folders []protocol.WorkspaceFolder) (paths []string) {
+		for _, folder := range folders {
+			paths = append(paths, pathsOf([]uri.URI{folder.URI})...)
+		}
+		return paths
+	}
+	s.workspace.ChangeFolders(paths(params.Event.Added), paths(params.Event.Removed))
+	s.publisher.wake()
+}
+
+func (s *server) didChangeWatchedFiles(params *protocol.DidChangeWatchedFilesParams) {
+	var changed []uri.URI
+	for _, change := range params.Changes {
+		changed = append(changed, change.URI)
+	}
+	paths := pathsOf(changed)
+	s.filesChanged(paths, slices.ContainsFunc(paths, s.watcher.isFolder))
+}
+
+func (s *server) filesChanged(paths []string, rescan bool) {
+	s.workspace.Touch(paths, rescan)
+	s.publisher.wake()
+}

@@ -1,0 +1,119 @@
+package lsp
+
+import (
+	"context"
+	"slices"
+
+	"go.lsp.dev/protocol"
+
+	"k8s-pillar-ls/analysis/ide"
+)
+
+func (s *server) hover(params *protocol.HoverParams) reply {
+	kind, markup := protocol.MarkupKindPlainText, ide.Markup(plainText{})
+	if slices.Contains(s.client.TextDocument.Hover.ContentFormat, string(protocol.MarkupKindMarkdown)) {
+		kind, markup = protocol.MarkupKindMarkdown, markdown{}
+	}
+	return s.askAtOnce(params.TextDocument.URI, func(q *question, view *ide.View) (any, bool) {
+		hover, holds := view.Hover(q.at(params.Position), markup)
+		if hover == nil {
+			return nil, holds
+		}
+		return &protocol.Hover{Contents: &protocol.MarkupContent{Kind: kind, Value: hover.Text}, Range: new(q.span(hover.Span))}, holds
+	})
+}
+
+func (s *server) definition(params *protocol.DefinitionParams) reply {
+	return s.askAtOnce(params.TextDocument.URI, func(q *question, view *ide.View) (any, bool) {
+		origin, places, holds := view.Definition(q.at(params.Position))
+		locations, links := []protocol.Location{}, []protocol.LocationLink{}
+		for _, place := range places {
+			if to := q.location(place); s.client.TextDocument.Definition.LinkSupport {
+				links = append(links, protocol.LocationLink{OriginSelectionRange: new(q.span(origin)), TargetURI: to.URI, TargetRange: to.Range, TargetSelectionRange: to.Range})
+			} else {
+				locations = append(locations, to)
+			}
+		}
+		if len(links) > 0 {
+			return links, holds
+		}
+		return locations, holds
+	})
+}
+
+func (s *server) references(params *protocol.ReferenceParams) reply {
+	return s.askChecked(params.TextDocument.URI, func(_ context.Context, q *question, view *ide.View) (any, error) {
+		locations := []protocol.Location{}
+		for _, found := range view.Occurrences(q.at(params.Position), true) {
+			if params.Context.IncludeDeclaration || !found.IsDefinition {
+				locations = append(locations, q.location(found.Span))
+			}
+		}
+		return locations, nil
+	})
+}
+
+func (s *server) highlights(params *protocol.DocumentHighlightParams) reply {
+	return s.askChecked(params.TextDocument.URI, func(_ context.Context, q *question, view *ide.View) (any, error) {
+		highlights := []protocol.DocumentHighlight{}
+		for _, found := range view.Occurrences(q.at(params.Position), false) {
+			kind := protocol.DocumentHighlightKindRead
+			if found.IsDefinition {
+				kind = protocol.DocumentHighlightKindWrite
+			}
+			highlights = append(highlights, protocol.DocumentHighlight{Range: q.span(found.Span), Kind: kind})
+		}
+		return highlights, nil
+	})
+}
+
+var symbolKinds = [...]protocol.SymbolKind{
+	ide.KeySymbol: protocol.SymbolKindProperty, ide.MappingSymbol: protocol.SymbolKindNamespace, ide.ListSymbol: protocol.SymbolKindArray,
+	ide.ParameterSymbol: protocol.SymbolKindVariable, ide.ClassSymbol: protocol.SymbolKindClass, ide.NodeSymbol: protocol.SymbolKindModule,
+}
+
+func (s *server) documentSymbols(params *protocol.DocumentSymbolParams) reply {
+	return s.ask(params.TextDocument.URI, func(_ context.Context, q *question) (any, error) {
+		outline := ide.Outline(q.file.Content())
+		if s.client.TextDocument.DocumentSymbol.HierarchicalDocumentSymbolSupport {
+			return q.symbolTree(outline), nil
+		}
+		return q.appendSymbols([]protocol.SymbolInformation{}, outline), nil
+	})
+}
+
+func (p positions) symbolTree(symbols []ide.Symbol) []protocol.DocumentSymbol {
+	tree := make([]protocol.DocumentSymbol, len(symbols))
+	for i, symbol := range symbols {
+		tree[i] = protocol.DocumentSymbol{
+			Name: symbol.Name, Kind: symbolKinds[symbol.Kind], Range: p.span(symbol.Span), SelectionRange: p.span(symbol.NameSpan), Children: p.symbolTree(symbol.Children),
+		}
+	}
+	return tree
+}
+
+func (p positions) appendSymbols(list []protocol.SymbolInformation, symbols []ide.Symbol) []protocol.SymbolInformation {
+	for _, symbol := range symbols {
+		base := protocol.BaseSymbolInformation{Name: symbol.Name, Kind: symbolKinds[symbol.Kind], ContainerName: &symbol.Container}
+		list = p.appendSymbols(append(list, protocol.SymbolInformation{BaseSymbolInformation: base, Location: p.location(symbol.Span)}), symbol.Children)
+	}
+	return list
+}
+
+func (s *server) workspaceSymbols(params *protocol.WorkspaceSymbolParams) reply {
+	projects, at := s.moment()
+	return func(ctx context.Context) (any, error) {
+		symbols := []protocol.SymbolInformation{}
+		for _, project := range projects {
+			if project.Snapshot == nil || !project.Snapshot.IsModel() {
+				continue
+			}
+			report, err := project.Snapshot.Check(ctx, nil)
+			if err != nil {
+				return nil, err
+			}
+			symbols = at.appendSymbols(symbols, ide.FindSymbols(report, params.Query))
+		}
+		return symbols, nil
+	}
+}

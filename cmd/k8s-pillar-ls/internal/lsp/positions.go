@@ -1,0 +1,110 @@
+package lsp
+
+import (
+	"path/filepath"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"k8s-pillar-ls/analysis/source"
+)
+
+// pathOf returns the path of a file URI, or "" for any other.
+func pathOf(address uri.URI) string {
+	parsed, err := uri.Parse(string(address))
+	if err != nil || !parsed.IsFile() || !strings.HasPrefix(strings.ToLower(string(address)), "file:") {
+		return ""
+	}
+	// A decoded string would keep its whole message in memory.
+	return strings.Clone(filepath.Clean(parsed.FsPath()))
+}
+
+func pathsOf(addresses []uri.URI) (paths []string) {
+	for _, address := range addresses {
+		if path := pathOf(address); path != "" {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// positions converts between byte offsets and the client's lines and characters.
+type positions struct {
+	utf8 bool
+	open map[string]document
+}
+
+// line returns a line as the client has it. Editors hide a file's BOM, unless they sent it themselves.
+func (p positions) line(file *source.File, number int) source.Span {
+	line := file.Line(number)
+	if number == 0 && strings.HasPrefix(p.open[file.Path].text, source.BOM) {
+		line.Start = 0
+	}
+	return line
+}
+
+// offset puts a position that is past the end of its line or file at that end.
+func (p positions) offset(file *source.File, at protocol.Position) int {
+	line, left := p.line(file, int(at.Line)), int(at.Character)
+	for i, r := range line.Text() {
+		if left -= p.width(r); left < 0 {
+			return line.Start + i
+		}
+	}
+	return line.End
+}
+
+func (p positions) width(r rune) int {
+	if p.utf8 {
+		return utf8.RuneLen(r)
+	}
+	return utf16.RuneLen(r)
+}
+
+func (p positions) position(file *source.File, offset int) protocol.Position {
+	number := file.LineOf(offset)
+	line, character := p.line(file, number), 0
+	for _, r := range file.Text[line.Start:max(min(offset, line.End), line.Start)] {
+		character += p.width(r)
+	}
+	return protocol.Position{Line: uint32(number), Character: uint32(character)}
+}
+
+func (p positions) span(span source.Span) protocol.Range {
+	return protocol.Range{Start: p.position(span.File, span.Start), End: p.position(span.File, span.End)}
+}
+
+func (p positions) location(span source.Span) protocol.Location {
+	return protocol.Location{URI: uri.File(span.File.Path), Range: p.span(span)}
+}
+
+func (p positions) workspaceEdit(rewrites []source.Rewrite, versioned bool) *protocol.WorkspaceEdit {
+	result := new(protocol.WorkspaceEdit)
+	if !versioned {
+		result.Changes = map[uri.URI][]protocol.TextEdit{}
+	}
+	for _, rewrite := range rewrites {
+		address := uri.File(rewrite.File.Path)
+		change := &protocol.TextDocumentEdit{}
+		change.TextDocument.URI = address
+		if d, isOpen := p.open[rewrite.File.Path]; isOpen {
+			change.TextDocument.Version = &d.version
+		}
+		for _, edit := range rewrite.Edits {
+			if edit.Span.Start == 0 && p.line(edit.Span.File, 0).Start > 0 {
+				edit.NewText = strings.TrimPrefix(edit.NewText, source.BOM)
+			}
+			text := protocol.TextEdit{Range: p.span(edit.Span), NewText: edit.NewText}
+			if change.Edits = append(change.Edits, &text); !versioned {
+				result.Changes[address] = append(result.Changes[address], text)
+			}
+		}
+		if versioned {
+			result.DocumentChanges = append(result.DocumentChanges, change)
+		}
+	}
+	return result
+}

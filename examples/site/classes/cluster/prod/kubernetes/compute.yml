@@ -1,0 +1,3 @@
+classes:
+- system.kubernetes.pool
+- cluster.prod

@@ -1,0 +1,8 @@
+classes:
+- service.kubernetes.master
+- system.kubernetes.pool
+parameters:
+  kubernetes:
+    master:
+      network:
+        engine: calico
