@@ -56,16 +56,20 @@ func (c *Completions) SuitsTrigger(character string) bool {
 	return character == "." && c.Items[0].Kind == ClassItem
 }
 
-// Complete returns what can be typed at offset, or nil.
-func (v *View) Complete(offset int) *Completions {
+// Complete returns what can be typed at offset, or nil. ok is false if the view's drift may have changed the answer.
+func (v *View) Complete(offset int) (list *Completions, ok bool) {
+	// What is being typed in this file is read from its own text; other files need the check.
+	if v.Drift != nil && !v.Drift.IsWithin(v.Open.Path) {
+		return nil, false
+	}
 	if list := v.completeReference(offset); list != nil {
-		return list
+		return list, true
 	}
 	c := contextAt(v.Open.Source(), offset)
 	if c == nil {
-		return nil
+		return nil, true
 	}
-	list := &Completions{Span: c.word}
+	list = &Completions{Span: c.word}
 	written := slices.Clone(c.path)
 	for i, key := range c.path {
 		c.path[i], _, _ = v.options().SplitKey(key)
@@ -90,6 +94,10 @@ func (v *View) Complete(offset int) *Completions {
 			list.Items = append(list.Items, Item{Label: key, Text: key + ":"})
 		}
 	case inParameters && inNetwork && role != network.Common:
+		// The edit may have changed the layout, which decides the keys.
+		if c.isKey && v.Drift != nil && v.Drift.Reaches([]string{network.Formula}) {
+			return nil, false
+		}
 		replaces := isItem && len(written) > 1 && written[len(written)-2] != path[len(path)-2]
 		v.addNetwork(list, c, role, below, replaces)
 	case inParameters && c.isKey && isStorageParams(path):
@@ -104,7 +112,7 @@ func (v *View) Complete(offset int) *Completions {
 			}
 		}
 	}
-	return list
+	return list, true
 }
 
 // keyText returns a key with its colon, unless the line has that already.

@@ -20,6 +20,7 @@ type evaluator struct {
 	reporting bool
 	// ordered is set while terms are evaluated in reclass's own order, so that its faults of order can be seen.
 	ordered bool
+	shared  []sharedStack
 	// revealed lists the pending terms that turned out to be containers.
 	revealed []*term
 	// spent is the work done so far, to be held against MaxExpansion.

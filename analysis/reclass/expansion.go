@@ -25,6 +25,9 @@ func (e *evaluator) evaluateAll() {
 			e.exceed(t, expansionMessage)
 		}
 	}
+	if e.Failure() == nil {
+		e.reportSharedStacks()
+	}
 	if e.overLimit {
 		e.results, e.root, e.exports = nil, failed, failed
 	}

@@ -10,6 +10,8 @@ type fold struct {
 	run   []*term
 	// source is the layer that last contributed, and constant the one that locked the key.
 	source, constant *term
+	// copies is set when a reference has brought in a mapping that has layers of its own.
+	copies bool
 }
 
 func (e *evaluator) fold(stack *term) *term {
@@ -53,6 +55,7 @@ func (e *evaluator) fold(stack *term) *term {
 
 func (f *fold) add(layer, value *term) {
 	if value.kind == Map && layer.kind.isPending() {
+		f.copies = f.copies || value.flags&layered != 0
 		value = spend(value)
 	}
 	old, options := f.value.kind, f.Options
@@ -118,5 +121,9 @@ func (f *fold) finish() *term {
 	for i, mapping := range f.run {
 		f.run[i] = f.Options.normalize(mapping)
 	}
-	return mergeMaps(f.run...)
+	merged := mergeMaps(f.run...)
+	if f.ordered && f.copies {
+		f.noteSharedStacks(merged)
+	}
+	return merged
 }

@@ -34,8 +34,8 @@ func (e *evaluator) mayForce(reference *Reference) bool {
 		top.postponed = true
 		return false
 	}
-	// With nested references reclass goes over a value twice, which may cure the fault.
-	if reference.Path == nil || !hasNested(top.term) {
+	// With nested references reclass goes over a value twice, which may cure the fault; so does overriding it.
+	if (reference.Path == nil || !hasNested(top.term)) && lastWord(top.term).node == reference.Node {
 		e.report(Problem{
 			Kind: KeyOrder, Span: reference.Span(),
 			Message: fmt.Sprintf("reclass reads %s before it has resolved it, and would leave unresolved text in this value", e.Options.SpellWritten(reference)),
@@ -61,4 +61,56 @@ func (e *evaluator) hasPendingMiddle(outer *Reference) bool {
 		}
 	}
 	return false
+}
+
+// A sharedStack is a key whose layers include a copy of a key that reclass had not folded yet. reclass then joins
+// the two stacks in place: the copy's prefixes act again, and the original gets the layers that follow.
+type sharedStack struct {
+	stack, joined *term
+	// original is set if reclass overwrites it.
+	original *term
+}
+
+func (e *evaluator) noteSharedStacks(merged *term) {
+	for _, member := range merged.items {
+		if member.kind == Map && member.flags&layered != 0 {
+			e.noteSharedStacks(member)
+		}
+		if member.kind != kindStack {
+			continue
+		}
+		shared, isShared := sharedStack{stack: member}, false
+		var layers []*term
+		for i, layer := range member.items {
+			switch {
+			case layer.kind != kindLink || !e.isPending(layer):
+				layers = append(layers, layer)
+			case layer.items[0].kind != kindStack:
+				layers, isShared = append(layers, layer.items[0]), true
+			default:
+				if layers, isShared = append(layers, layer.items[0].items...), true; i == 0 {
+					shared.original = layer.items[0]
+				}
+			}
+		}
+		if isShared {
+			shared.joined = member.withItems(kindStack, layers)
+			e.shared = append(e.shared, shared)
+		}
+	}
+}
+
+// reportSharedStacks warns where the joining changes a value. Everything has been evaluated by now.
+func (e *evaluator) reportSharedStacks() {
+	for _, shared := range e.shared {
+		e.reporting = false
+		joined := e.valueOf(shared.joined)
+		differs := !Equal(e.valueOf(shared.stack), joined) || shared.original != nil && !Equal(e.valueOf(shared.original), joined)
+		if e.reporting = true; differs {
+			e.report(Problem{
+				Kind: KeyOrder, Span: placeOf(shared.stack),
+				Message: fmt.Sprintf("%s is merged with a copy that a reference brings in too early, so reclass mixes up the copy and its original", shared.stack.name),
+			})
+		}
+	}
 }

@@ -53,7 +53,7 @@ func (r *Result) reportProblems(found *collector) {
 		case failure.Kind == reclass.ClassNotFound && failure.Class != "":
 			r.explainMissingClass(f, failure)
 		case failure.Kind == reclass.KeyOrder:
-			f.Remedy = "refer to the value by a path that crosses no reference or list, or set it in an earlier key"
+			f.Remedy = "set the value that is referred to in an earlier key or class"
 		}
 		found.add(f, failure.nodes...)
 	}

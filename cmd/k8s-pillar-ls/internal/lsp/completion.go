@@ -16,18 +16,14 @@ var itemKinds = [...]protocol.CompletionItemKind{
 
 func (s *server) completion(params *protocol.CompletionParams) reply {
 	return s.askAtOnce(params.TextDocument.URI, func(q *question, view *ide.View) (any, bool) {
-		// What is being typed in this file is read from its own text; other files need the check.
-		if view.Drift != nil && !view.Drift.IsWithin(q.file.Path) {
-			return nil, false
-		}
 		result := &protocol.CompletionList{Items: []protocol.CompletionItem{}}
 		trigger := ""
 		if params.Context.TriggerCharacter != nil {
 			trigger = *params.Context.TriggerCharacter
 		}
-		list := view.Complete(q.at(params.Position))
+		list, holds := view.Complete(q.at(params.Position))
 		if list == nil || !list.SuitsTrigger(trigger) {
-			return result, true
+			return result, holds
 		}
 		result.IsIncomplete = list.IsPartial
 		span := q.span(list.Span)

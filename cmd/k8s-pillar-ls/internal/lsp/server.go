@@ -8,6 +8,8 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -37,8 +39,9 @@ type server struct {
 	lifetime context.Context
 	exit     context.CancelFunc
 	phase    atomic.Int32
-	// pending counts the requests that are being answered.
+	// pending counts the requests that are being answered, and cancels holds the way to stop each, by id.
 	pending atomic.Int32
+	cancels sync.Map
 
 	// client is set by initialize, before anything reads it.
 	client    capabilities
@@ -64,9 +67,8 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) boo
 	var background sync.WaitGroup
 	background.Go(s.publisher.run)
 
-	cancellable := protocol.CancelHandler(s.dispatch)
 	s.conn.Go(ctx, func(ctx context.Context, request *jsonrpc2.Request) (any, error) {
-		result, err := cancellable(ctx, request)
+		result, err := s.dispatch(ctx, request)
 		// The library hangs up on an error from a notification.
 		if !request.IsCall() {
 			return nil, nil
@@ -84,8 +86,9 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) boo
 	return phase(s.phase.Load()) == shutDown
 }
 
-func (s *server) dispatch(ctx context.Context, request *jsonrpc2.Request) (result any, err error) {
-	method := request.Method()
+func (s *server) dispatch(pooled context.Context, request *jsonrpc2.Request) (result any, err error) {
+	// The request's own bytes are reused once the next message is read.
+	method := strings.Clone(request.Method())
 	defer func() {
 		if cause := recover(); cause != nil {
 			s.logPanic(method, cause)
@@ -104,14 +107,20 @@ func (s *server) dispatch(ctx context.Context, request *jsonrpc2.Request) (resul
 	case handle == nil:
 		return nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "%s is not supported", method)
 	}
-	answer, err := handle(s, request.Params())
+	answer, err := handle(s, slices.Clone(request.Params()))
 	if answer == nil || err != nil || !request.IsCall() {
 		return nil, err
 	}
-	if method != protocol.MethodInitialize {
+	// The library recycles a request's context while a child may still watch it, which crashes; so does its
+	// CancelHandler, which makes such a child.
+	ctx, cancel := context.WithCancel(s.lifetime)
+	defer cancel()
+	if id := request.ID(); method != protocol.MethodInitialize {
 		s.pending.Add(1)
+		s.cancels.Store(id, cancel)
 		defer s.pending.Add(-1)
-		jsonrpc2.Async(ctx)
+		defer s.cancels.Delete(id)
+		jsonrpc2.Async(pooled)
 	}
 	switch result, err = answer(ctx); {
 	case ctx.Err() != nil:
@@ -120,6 +129,19 @@ func (s *server) dispatch(ctx context.Context, request *jsonrpc2.Request) (resul
 		return nil, jsonrpc2.NewError(jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed), err.Error())
 	}
 	return result, err
+}
+
+func (s *server) cancelRequest(params *protocol.CancelParams) {
+	var id jsonrpc2.ID
+	switch given := params.ID.(type) {
+	case protocol.Integer:
+		id = jsonrpc2.NewNumberID(int64(given))
+	case protocol.String:
+		id = jsonrpc2.NewStringID(string(given))
+	}
+	if cancel, isPending := s.cancels.Load(id); isPending {
+		cancel.(context.CancelFunc)()
+	}
 }
 
 // awaitReplies gives the requests in hand a moment to finish, so that a client that does not wait still gets them.
@@ -182,6 +204,7 @@ func onNotification[P any](handle func(*server, *P)) handler {
 var handlers = map[string]handler{
 	protocol.MethodInitialize:                         onRequest((*server).initialize),
 	protocol.MethodInitialized:                        onNotification((*server).initialized),
+	protocol.MethodCancelRequest:                      onNotification((*server).cancelRequest),
 	protocol.MethodShutdown:                           onNotification((*server).shutdown),
 	protocol.MethodTextDocumentDidOpen:                onNotification((*server).didOpen),
 	protocol.MethodTextDocumentDidChange:              onNotification((*server).didChange),
