@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"io/fs"
 	"path/filepath"
 	"regexp"
@@ -24,20 +25,23 @@ func hasSettings(fsys source.FS, dir string) bool {
 }
 
 func isRoot(fsys source.FS, dir string) bool {
-	info, err := fsys.Stat(filepath.Join(dir, "classes"))
-	return err == nil && info.IsDir() || hasSettings(fsys, dir)
+	return source.IsFolder(fsys, filepath.Join(dir, "classes")) || hasSettings(fsys, dir)
 }
 
 // FindRoot walks up from an absolute path to the root of the model that holds it. It returns "" if there is none.
 func FindRoot(fsys source.FS, path string) string {
-	root := ""
+	root, withNodes := "", ""
 	for dir := path; ; dir = filepath.Dir(dir) {
 		// What looks like a root inside another's classes, such as the system submodule, is part of that model.
 		if (root == "" || source.Within(filepath.Join(dir, "classes"), root)) && isRoot(fsys, dir) {
 			root = dir
 		}
+		// A folder named nodes is weak evidence, so it counts only for itself and the folder right above it.
+		if nodes := filepath.Join(dir, "nodes"); (dir == path || source.Within(nodes, path)) && source.IsFolder(fsys, nodes) {
+			withNodes = dir
+		}
 		if dir == filepath.Dir(dir) {
-			return root
+			return cmp.Or(root, withNodes)
 		}
 	}
 }

@@ -100,7 +100,7 @@ func (w *Workspace) SetText(path, text string) {
 		if !mayBeLoose(path, text) {
 			location.Loose = nil
 		}
-		if location.Loose != nil || isRoot(w.fsys, location.Root) {
+		if location.Loose != nil || FindRoot(w.fsys, path) != "" {
 			w.admit(location)
 		}
 	}

@@ -199,7 +199,7 @@ func (c *Config) setPaths(fsys source.FS, key, value *yamldoc.Node) error {
 		case item.Target().Kind != yamldoc.String:
 			return errorAt(item, "%s must be a list of paths", key.Text)
 		case key.Text == "formulas":
-			if info, err := fsys.Stat(c.absolute(text)); err != nil || !info.IsDir() {
+			if !source.IsFolder(fsys, c.absolute(text)) {
 				return errorAt(item, "there is no folder %s", c.absolute(text))
 			}
 			c.Formulas = append(c.Formulas, c.absolute(text))

@@ -16,7 +16,8 @@ type SaltMaster struct {
 // DeriveMaster returns the master of a cluster, given the cluster's infra.config class.
 func DeriveMaster(resolver *reclass.Resolver, cluster string, config *reclass.Entity) SaltMaster {
 	options := resolver.Options
-	host, domain := "cfg01", cluster+".local"
+	const host = "cfg01"
+	domain := cluster + ".local"
 	build := func() *reclass.Entity {
 		b := options.NewBuilder(host+"."+domain, config.File)
 		b.AddClass(config.Name, nil)
@@ -35,9 +36,6 @@ func DeriveMaster(resolver *reclass.Resolver, cluster string, config *reclass.En
 	draft := resolver.Draft(&reclass.Node{Name: host + "." + domain, Entity: build()})
 	if own := draft.Get(Param, "cluster_domain"); own.Kind() == reclass.String && !Borrows(draft, cluster) {
 		domain = own.Text()
-	}
-	if own := draft.Get(Param, "infra_config_hostname"); own.Kind() == reclass.String {
-		host = own.Text()
 	}
 	spec := Spec{Name: host + "." + domain, Origin: Master, Place: config.File.Span(0, 0), Build: build}
 	return SaltMaster{Spec: spec, Late: clusterParams(draft)}

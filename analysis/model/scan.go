@@ -57,7 +57,7 @@ func scan(fsys source.FS, settings *config.Config, loose []string) *tree {
 		populated: map[string]bool{}, formulas: map[string]string{},
 	}}
 	for role, dir := range []string{ClassFile: s.classesDir, NodeFile: s.nodesDir} {
-		if isDir(fsys, dir) {
+		if source.IsFolder(fsys, dir) {
 			s.walk(dir, "", Role(role))
 		}
 	}
@@ -66,11 +66,6 @@ func scan(fsys source.FS, settings *config.Config, loose []string) *tree {
 		s.add(entry{Path: path, Name: settings.Relative(path), Role: LooseFile})
 	}
 	return s.tree
-}
-
-func isDir(fsys source.FS, path string) bool {
-	info, err := fsys.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 func (s *scanner) walk(dir, prefix string, role Role) {
@@ -91,7 +86,7 @@ func (s *scanner) walk(dir, prefix string, role Role) {
 		case len(s.entries)+len(s.folders) > MaxFiles:
 			s.stopAtLimit(dir)
 			return
-		case child.IsDir() || isLink && isDir(s.fsys, path):
+		case child.IsDir() || isLink && source.IsFolder(s.fsys, path):
 			if reclass.SkipsFolder(name) {
 				continue
 			}
@@ -177,7 +172,7 @@ func (s *scanner) addFormulas(folders []string) {
 			checkouts = append(checkouts, filepath.Join(folder, child.Name()))
 		}
 		for _, checkout := range checkouts {
-			if classes := filepath.Join(checkout, "metadata", "service"); isDir(s.fsys, classes) {
+			if classes := filepath.Join(checkout, "metadata", "service"); source.IsFolder(s.fsys, classes) {
 				if name := s.formulaName(checkout); !s.populated["service."+name] {
 					s.walk(classes, "service/"+name+"/", ClassFile)
 				}

@@ -180,7 +180,9 @@ func (e *evaluator) follow(reference *Reference, inner bool, missing *[]Problem)
 		path = e.Options.SplitPath(text)
 	}
 	if len(e.active) > 0 {
-		e.active[len(e.active)-1].reference = reference
+		top := &e.active[len(e.active)-1]
+		// On the second attempt, only what was postponed is still pending.
+		top.reference, late = reference, late || top.retrying
 	}
 	found := e.find(e.root, path, reference)
 	if found.term == nil {

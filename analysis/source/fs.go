@@ -59,6 +59,12 @@ func (Disk) ReadFile(path string) (string, error) {
 	return string(text), err
 }
 
+// IsFolder reports whether path leads to a folder.
+func IsFolder(fsys FS, path string) bool {
+	info, err := fsys.Stat(path)
+	return err == nil && info.IsDir()
+}
+
 // Within reports whether path is dir or lies below it. Both are clean and absolute.
 func Within(dir, path string) bool {
 	rest, found := strings.CutPrefix(path, dir)

@@ -1,6 +1,7 @@
 package yamldoc
 
 import (
+	"errors"
 	"regexp"
 	"sort"
 	"strconv"
@@ -41,6 +42,10 @@ func recoverFrom(file *source.File, err error) (first Error, text string, tree *
 	line := search.faultyLine(file.Text, err)
 	first = describeError(line, err)
 	text = file.Text
+	if errors.As(err, new(secondDocumentError)) {
+		tree, _ = search.decode(text[:line.Start]) // the first document has been read once already
+		return first, text, tree
+	}
 	for range maxRepairs {
 		if first.Limit || search.budget < 0 {
 			break

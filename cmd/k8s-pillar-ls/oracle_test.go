@@ -102,7 +102,7 @@ func compareWithOracle(name string, got renderedNode, want oracleNode, findings 
 	warned := slices.Contains(rules, "key-order")
 	switch {
 	case want.Leaked && warned:
-		return "wrong in reclass by key order, with a warning", !reflect.DeepEqual(got, want.renderedNode)
+		return "wrong in reclass by key order, with a warning", want.Error != "" || !reflect.DeepEqual(got, want.renderedNode)
 	case want.Leaked && got.Error == "" && !reflect.DeepEqual(got, want.renderedNode):
 		return "wrong in reclass by key order, without a warning", true
 	case want.Leaked && got.Error != "" && got.Error != want.Error:

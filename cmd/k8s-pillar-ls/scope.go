@@ -49,7 +49,10 @@ func openScope(args []string) (*scope, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.snapshots = append(s.snapshots, snapshot)
+		// Below the paths, a folder that is merely named classes is no model.
+		if slices.ContainsFunc(s.paths, func(path string) bool { return source.Within(location.Root, path) }) || snapshot.IsModel() {
+			s.snapshots = append(s.snapshots, snapshot)
+		}
 	}
 	return s, nil
 }
@@ -99,9 +102,7 @@ func (r *rootFlag) open() (*analysis.Snapshot, error) {
 		return nil, fmt.Errorf("%s: %s", r.dir, source.Reason(err))
 	}
 	root := analysis.FindRoot(disk, dir)
-	if _, err := os.Stat(filepath.Join(dir, "nodes")); root == "" && err == nil {
-		root = dir
-	} else if root == "" {
+	if root == "" {
 		return nil, fmt.Errorf("no reclass model at or above %s: looked for classes/, reclass-config.yml and .k8s-pillar-ls.yml; name one with --root", dir)
 	}
 	return analysis.Open(disk, model.Location{Root: root})

@@ -13,6 +13,7 @@ oracle = importlib.util.module_from_spec(importlib.util.spec_from_loader("oracle
 loader.exec_module(oracle)
 
 from reclass.datatypes.parameters import Parameters
+from reclass.storage.yamldata import YamlData
 from reclass.utils.dictpath import DictPath
 from reclass.values.compitem import CompItem
 from reclass.values.parser import Parser
@@ -21,6 +22,7 @@ from reclass.values.value import Value
 from reclass.values.valuelist import ValueList
 
 state = {"rendering": 0, "printing": 0, "folding": 0, "leaked": False}
+loaded, merged = {}, set()
 
 
 def counted(method, name):
@@ -59,6 +61,25 @@ def watched_resolve(self, ref, context, resolve=RefItem._resolve):
     return result
 
 
+def holds_stack(value):
+    return isinstance(value, ValueList) or isinstance(value, dict) and any(map(holds_stack, value.values()))
+
+
+def watched_merge(self, other, merge=Parameters.merge):
+    """A file with both k and ~k in one mapping gathers layers each time that it is merged."""
+    if isinstance(other, Parameters) and id(other) in loaded:
+        state["leaked"] |= loaded[id(other)] and (id(other) in merged or bool(self._settings.scalar_parameters))
+        merged.add(id(other))
+    merge(self, other)
+
+
+def watched_load(*args, load=YamlData.get_entity):
+    entity = load(*args)
+    loaded[id(entity.parameters)] = holds_stack(entity.parameters._base)
+    return entity
+
+
+Parameters.merge, YamlData.get_entity = watched_merge, watched_load
 Parameters._interpolate_render_value = counted(Parameters._interpolate_render_value, "rendering")
 CompItem.render = counted(CompItem.render, "printing")
 ValueList.render = counted(ValueList.render, "folding")
@@ -70,6 +91,8 @@ for model in sys.argv[2:]:
     nodes = {}
     for name in oracle.open_model(model)[1].enumerate_nodes():
         state["leaked"] = False
+        loaded.clear()
+        merged.clear()
         nodes[name] = oracle.render(oracle.open_model(model)[0], name)
         nodes[name]["leaked"] = state["leaked"]
     print(json.dumps({"nodes": nodes}, default=str), flush=True)
