@@ -1,0 +1,43 @@
+local root = require('k8s_pillar_ls.root')
+
+---@type vim.lsp.Config
+return {
+  cmd = { require('k8s_pillar_ls.binary').default(), 'serve', '--stdio' },
+  -- Neovim calls .sls files salt; salt-vim calls them sls.
+  filetypes = { 'yaml', 'salt', 'sls' },
+  root_dir = function(buffer, on_dir)
+    local may_be_pillar, folder = root.of_buffer(buffer)
+    if may_be_pillar then
+      on_dir(folder)
+    end
+  end,
+  capabilities = { experimental = { pillarStatus = true } },
+  handlers = {
+    ['k8s-pillar-ls/status'] = function(_, status, context)
+      local client = vim.lsp.get_client_by_id(context.client_id)
+      if client then
+        require('k8s_pillar_ls.status').update(client, status)
+        require('k8s_pillar_ls.pillar').refresh(client, status.root)
+        require('k8s_pillar_ls.annotations').refresh(client)
+      end
+    end,
+    ['textDocument/rename'] = function(err, edit, context)
+      vim.lsp.handlers['textDocument/rename'](err, edit, context)
+      if edit then
+        require('k8s_pillar_ls.message').after_edit({ 'Renamed.' })
+      end
+    end,
+  },
+  -- The commands in the server's lenses and fixes, carried out with Neovim's own picker and windows.
+  commands = {
+    ['k8s-pillar-ls.pinNode'] = function(command)
+      require('k8s_pillar_ls').pin(command.arguments[2] --[[@as string?]])
+    end,
+    ['k8s-pillar-ls.showPillar'] = function()
+      require('k8s_pillar_ls').show()
+    end,
+    ['k8s-pillar-ls.showMessage'] = function(command)
+      require('k8s_pillar_ls.message').after_edit(vim.split(command.arguments[1] --[[@as string]], '\n'))
+    end,
+  },
+}

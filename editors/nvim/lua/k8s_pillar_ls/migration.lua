@@ -1,0 +1,57 @@
+local message = require('k8s_pillar_ls.message')
+local view = require('k8s_pillar_ls.view')
+
+local M = {}
+
+---@class k8s_pillar_ls.Plan
+---@field files integer
+---@field complete boolean
+---@field summary string[]
+---@field diff string
+---@field edit lsp.WorkspaceEdit
+
+---@param plan k8s_pillar_ls.Plan
+---@return string
+local function text_of(plan)
+  local lines = vim.list_extend(plan.files > 0 and { ':PillarApply applies this migration, and q closes it.', '' } or {}, plan.summary)
+  return '# ' .. table.concat(lines, '\n'):gsub('\n', '\n# '):gsub('# \n', '#\n') .. '\n\n' .. plan.diff
+end
+
+---@param model k8s_pillar_ls.Model
+---@param layout string
+---@param root string
+---@param plan k8s_pillar_ls.Plan
+local function show(model, layout, root, plan)
+  local buffer = view.open({ client_id = model.client.id, root = root }, '[migration]', 'diff', text_of(plan))
+  vim.api.nvim_buf_create_user_command(buffer, 'PillarApply', function()
+    -- The edit of the preview would garble a file that has changed since.
+    model:execute('planMigration', layout, function(fresh)
+      if text_of(fresh) ~= text_of(plan) then
+        show(model, layout, root, fresh)
+        message.error('the model has changed since the preview, so nothing was applied; this is the new preview')
+      elseif fresh.files == 0 then
+        message.error('there is nothing to apply')
+      elseif vim.api.nvim_buf_is_valid(buffer) then
+        vim.api.nvim_buf_delete(buffer, {})
+        vim.lsp.util.apply_workspace_edit(fresh.edit, model.client.offset_encoding)
+        message.after_edit({ ('Migrated %d file%s.'):format(fresh.files, fresh.files == 1 and '' or 's') })
+      end
+    end)
+  end, { desc = 'Apply the migration' })
+end
+
+---@param model k8s_pillar_ls.Model
+---@param layout string
+function M.preview(model, layout)
+  model:execute('listNodes', nil, function(list)
+    model:execute('planMigration', layout, function(plan)
+      if plan.files == 0 and plan.complete then
+        vim.notify('There is nothing to migrate.')
+      else
+        show(model, layout, list.root, plan)
+      end
+    end)
+  end)
+end
+
+return M
