@@ -1,0 +1,45 @@
+// What the server adds to the language server protocol.
+
+import { NotificationType, type WorkspaceEdit } from "vscode-languageclient/node";
+
+export const serverName = "k8s-pillar-ls";
+
+export interface ModelNode {
+  name: string;
+  origin: "file" | "master" | "storage" | "mapping";
+  cluster: string;
+  includesFile: boolean;
+}
+
+export interface NodeList {
+  root: string;
+  pinned: string;
+  nodes: ModelNode[];
+}
+
+/** The empty layout leaves the choice to the server, node by node. */
+export type Layout = "" | "cnis" | "enabled";
+
+export interface MigrationPlan {
+  files: number;
+  complete: boolean;
+  summary: string[];
+  diff: string;
+  edit: WorkspaceEdit;
+}
+
+/** The server's commands, less their prefix. Each takes the URI of a file or folder of the model, then these arguments. */
+export interface Commands {
+  listNodes: { arguments: []; result: NodeList };
+  pinNode: { arguments: [node: string]; result: null };
+  renderNode: { arguments: [node: string]; result: { node: string; text: string } };
+  planMigration: { arguments: [layout: Layout]; result: MigrationPlan };
+}
+
+export interface ModelStatus {
+  root: string;
+  pinned: string;
+  nodes: number;
+}
+
+export const statusNotification = new NotificationType<ModelStatus>(`${serverName}/status`);

@@ -1,0 +1,26 @@
+// The addresses of the read-only documents that the extension shows.
+
+import { Uri } from "vscode";
+
+export const pillarScheme = "k8s-pillar";
+export const migrationScheme = "k8s-pillar-migration";
+
+/** A view of one model. Its topic is a node or a layout. */
+export interface View {
+  root: Uri;
+  topic: string;
+}
+
+export function viewUri(scheme: string, title: string, { root, topic }: View): Uri {
+  const query = new URLSearchParams({ root: root.toString(), topic }).toString();
+  return Uri.from({ scheme, path: `/${title.replaceAll("/", "_")}`, query });
+}
+
+export function viewOf(uri: Uri): View {
+  const query = new URLSearchParams(uri.query);
+  return { root: Uri.parse(query.get("root") ?? ""), topic: query.get("topic") ?? "" };
+}
+
+export function rootOfView(uri: Uri): Uri | undefined {
+  return [pillarScheme, migrationScheme].includes(uri.scheme) ? viewOf(uri).root : undefined;
+}

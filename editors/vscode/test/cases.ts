@@ -1,0 +1,205 @@
+// The cases share one window and run in order; those that change files on disk or stop the server come last.
+
+import assert from "node:assert/strict";
+import type { CodeServer } from "./codeServer";
+import { eventually } from "./eventually";
+import { parts, type Workbench } from "./workbench";
+
+const pool = "classes/system/kubernetes/pool.yml";
+const master = "classes/system/kubernetes/master.yml";
+const prod = "classes/cluster/prod/init.yml";
+const edgeCompute = "classes/cluster/edge/kubernetes/compute.yml";
+const plainPillar = "kubernetes:\n  pool:\n    network:\n      cnis: [calcio]\n";
+
+export const settings = { "files.associations": { "claimed.sls": "ini" } };
+
+export function prepare(vscode: CodeServer): void {
+  // The workspace is untrusted until the last case, so the others pass only while this setting is ignored.
+  vscode.write(".vscode/settings.json", JSON.stringify({ "k8sPillar.server.path": "tools/no-such-server" }));
+  vscode.write("nodes/$(bug)[a](b).yml", "parameters:\n  role: spare\n");
+}
+
+async function pin(workbench: Workbench, node: string): Promise<void> {
+  await workbench.find(parts.status, /node|example/).click();
+  await workbench.find(parts.choices, node).click();
+}
+
+async function hoverShows(workbench: Workbench, pattern: RegExp): Promise<void> {
+  await workbench.command("Show or Focus Hover");
+  await workbench.sees(parts.hover, pattern);
+}
+
+async function crash(vscode: CodeServer): Promise<void> {
+  const [server] = vscode.languageServers();
+  assert.ok(server, "no server is running");
+  process.kill(server, "SIGKILL");
+  await eventually(() => {
+    assert.ok(!vscode.languageServers().includes(server));
+  });
+}
+
+export const cases: Record<string, (workbench: Workbench, vscode: CodeServer) => Promise<void>> = {
+  async "an untrusted workspace gets the server inside the extension"(workbench) {
+    await workbench.sees(".statusbar", /Restricted Mode/);
+    await workbench.open(pool);
+    await workbench.sees(parts.status, /9 nodes/);
+  },
+
+  async "a diagnostic marks engine"(workbench) {
+    await workbench.open(pool, 8, 11);
+    await workbench.find(".squiggly-warning").waitFor();
+    await hoverShows(workbench, /engine is deprecated[^]*deprecated-engine/);
+  },
+
+  async "hover gives the value on each group of nodes, and links to its line"(workbench) {
+    await workbench.open(pool, 12, 27);
+    await hoverShows(workbench, /1450[^]*1500/);
+    await workbench.find(`${parts.hover} a`, "prod/init.yml").click();
+    await workbench.sees(parts.editor, /cluster_name: prod/);
+    await workbench.sees(parts.cursor, /Ln 9,/);
+  },
+
+  async "inlay hints and semantic tokens show in a plain scalar"(workbench) {
+    await workbench.open(pool);
+    await workbench.sees(parts.editor, /v2\.6\.12/);
+    const styleOf = (text: RegExp) => workbench.find(`${parts.editor} span span`, text).getAttribute("class");
+    assert.notEqual(await styleOf(/^pod_mtu$/), await styleOf(/^\/calico\/ctl:$/));
+  },
+
+  async "definition goes to the line that wins"(workbench) {
+    await workbench.open(pool, 10, 40);
+    await workbench.press("F12");
+    await workbench.sees(parts.tab, /defaults\.yml/);
+    await workbench.sees(parts.cursor, /Ln 3,/);
+  },
+
+  async "completion offers the CNIs that are not listed"(workbench) {
+    await workbench.open(pool, 8, 9);
+    await workbench.press("Shift+End");
+    await workbench.type("cnis: [calico, ");
+    await workbench.sees(parts.suggestions, /flannel/);
+    assert.doesNotMatch(await workbench.text(`${parts.suggestions} .label-name`), /calico/);
+    await workbench.find(parts.suggestions, "flannel").click();
+    await workbench.sees(parts.editor, /cnis: \[calico, flannel\]/);
+  },
+
+  async "completion comes while typing in the middle of a reference"(workbench) {
+    await workbench.open(pool, 12, 25);
+    await workbench.press(...Array<string>(7).fill("Delete"));
+    await workbench.type("calico_v");
+    await workbench.find(parts.suggestions, /calico_version.*v2\.6\.12/).click();
+    await workbench.sees(parts.editor, /mtu: \$\{_param:calico_version\}(?!\})/);
+  },
+
+  async "a pinned node decides the values"(workbench) {
+    await workbench.open(pool);
+    await pin(workbench, "ctl01.edge.example.org");
+    await workbench.sees(parts.status, /ctl01\.edge\.example\.org/);
+    await workbench.sees(parts.editor, /pod_mtu\}\W+1500\s*$/m);
+    await workbench.find(`${parts.lenses} a`, "Unpin").click();
+    await workbench.sees(parts.status, /9 nodes/);
+    await workbench.seesNo(parts.editor, /pod_mtu\}\W+1500\s*$/m);
+  },
+
+  async "a node's name stays text"(workbench) {
+    await workbench.open(pool);
+    await workbench.find(`${parts.lenses} a`, "Pin a node").click();
+    await workbench.choose("$ (bug)[a] (b)", "bug");
+    await workbench.sees(parts.status, /\$ \(bug\)\[a\] \(b\)/);
+    await workbench.command("Pillar: Unpin the Node");
+    await workbench.sees(parts.status, /9 nodes/);
+  },
+
+  async "the rendered pillar follows an unsaved edit and hides secrets"(workbench) {
+    await workbench.open(prod, 9, 14);
+    await workbench.find(`${parts.lenses} a`, "Show rendered pillar").click();
+    await workbench.choose("cmp01.prod.example.org");
+    await workbench.sees(parts.sideEditor, /pod_mtu: 1450/);
+    assert.match(await workbench.text(parts.sideEditor), /kubernetes_admin_password: (?!not-a-real)/);
+    await workbench.open(prod, 9, 14);
+    await workbench.press("Shift+End");
+    await workbench.type("9000");
+    await workbench.sees(parts.sideEditor, /pod_mtu: 9000/);
+  },
+
+  async "a .sls file is checked, whichever language claims it"(workbench, vscode) {
+    vscode.write("../own.sls", plainPillar);
+    vscode.write("../claimed.sls", plainPillar);
+    for (const [file, language] of [["own.sls", /Salt/], ["claimed.sls", /Ini/]] as const) {
+      await workbench.open(`../${file}`, 4, 16);
+      await workbench.sees('[id="status.editor.mode"]', language);
+      await workbench.find(".squiggly-error").waitFor();
+      await hoverShows(workbench, /unknown-cni/);
+      await workbench.press("Escape");
+    }
+  },
+
+  async "rename changes and saves files that are not open"(workbench, vscode) {
+    await workbench.open(pool, 10, 40);
+    await workbench.press("F2");
+    await workbench.find(".rename-box input").fill("image_registry");
+    await workbench.press("Enter");
+    await eventually(() => {
+      assert.match(vscode.read("classes/system/kubernetes/defaults.yml"), / image_registry: registry\.example\.org/);
+      assert.match(vscode.read(pool), /\$\{_param:image_registry\}\/calico\/cni/);
+    });
+  },
+
+  async "the quick fix migrates the classes that override this one too"(workbench, vscode) {
+    await workbench.open(pool, 8, 11);
+    await workbench.find(".squiggly-warning").waitFor();
+    await workbench.press("Control+.");
+    await workbench.sees(`${parts.actions}.focused`, /Migrate to the cnis layout/);
+    await workbench.press("Enter");
+    await workbench.answer(/files/, "Show Details");
+    await workbench.sees(parts.editor, /Verified 6 nodes/);
+    await eventually(() => {
+      assert.match(vscode.read(pool), / cnis: \[calico\]/);
+      assert.match(vscode.read(edgeCompute), /~cnis: \[flannel\]/);
+    });
+  },
+
+  async "the migration is previewed, and not applied once it is stale"(workbench, vscode) {
+    await workbench.open(master);
+    const before = vscode.read(master);
+    await workbench.command("Pillar: Migrate the Model");
+    await workbench.choose("enabled");
+    await workbench.sees(parts.editor, /^\+ +enabled: true/m);
+    assert.equal(vscode.read(master), before);
+
+    await workbench.open(master);
+    await workbench.type("# moves every line down\n");
+    await workbench.answer(/Apply this migration/, "Apply");
+    await workbench.sees(parts.notifications, /has changed since the preview/);
+    assert.equal(vscode.read(master), before);
+
+    await workbench.find('.editor-actions [aria-label="Apply the Migration"]').click();
+    await workbench.sees(parts.notifications, /Migrated and saved 4 files/);
+    assert.match(vscode.read(master), /^# moves every line down\n[^]*calico:\n +enabled: true/);
+    assert.match(vscode.read(edgeCompute), /calico:\n +enabled: false/);
+  },
+
+  async "a crash keeps the pin, and the third gives the remedy"(workbench, vscode) {
+    await workbench.open(pool);
+    await pin(workbench, "ctl01.edge.example.org");
+    await workbench.sees(parts.lenses, /Unpin/);
+    const edge = "classes/cluster/edge/init.yml";
+    const original = vscode.read(edge);
+    for (const mtu of ["1401", "1402"]) {
+      await crash(vscode);
+      // Only a new server can show this value.
+      vscode.write(edge, `${original}    pod_mtu: ${mtu}\n`);
+      await workbench.sees(parts.editor, new RegExp(`pod_mtu\\}\\W+${mtu}\\s*$`, "m"));
+      await workbench.sees(parts.status, /ctl01\.edge/);
+    }
+    await crash(vscode);
+    await workbench.answer(/crashed 3 times/, "Restart");
+    await workbench.sees(parts.status, /ctl01\.edge/);
+  },
+
+  async "a trusted workspace chooses the binary, and a missing one gives the remedy"(workbench) {
+    await workbench.command("Workspaces: Manage Workspace Trust");
+    await workbench.page.getByRole("button", { name: "Trust", exact: true }).click();
+    await workbench.sees(parts.notifications, /tools\/no-such-server was not found\. Correct the setting k8sPillar\.server\.path/);
+  },
+};

@@ -1,0 +1,125 @@
+// Drives the VS Code window in Chromium, with keys and clicks as a user would.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import * as path from "node:path";
+import { chromium, type Locator, type Page } from "playwright-core";
+import type { CodeServer } from "./codeServer";
+import { eventually, patience } from "./eventually";
+
+export const parts = {
+  editor: ".editor-group-container.active .editor-instance .view-lines",
+  sideEditor: ".editor-group-container:not(.active) .editor-instance .view-lines",
+  tab: ".editor-group-container.active .tab.active",
+  cursor: '[id="status.editor.selection"]',
+  hover: ".monaco-hover:not(.hidden)",
+  suggestions: ".suggest-widget.visible .monaco-list-row",
+  actions: ".action-widget .monaco-list-row",
+  choices: ".quick-input-list .monaco-list-row",
+  lenses: ".editor-group-container.active .codelens-decoration",
+  notifications: ".notification-toast",
+  status: '.statusbar-item[id="k8s-pillar-ls.k8s-pillar-ls.node"]',
+};
+
+function findChromium(): string {
+  const onPath = (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.join(folder, "chromium"));
+  const found = process.env.CHROMIUM ?? onPath.find((candidate) => existsSync(candidate));
+  assert.ok(found, "chromium is not on PATH; install it, or name it in CHROMIUM");
+  return found;
+}
+
+/** Opens the model in VS Code, and ends every process afterwards. */
+export async function withWorkbench(
+  vscode: CodeServer,
+  options: { settings?: object; width: number; height: number },
+  use: (workbench: Workbench) => Promise<void>,
+): Promise<void> {
+  try {
+    const address = await vscode.start(options.settings);
+    const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
+    try {
+      const { width, height } = options;
+      const page = await browser.newPage({ viewport: { width, height }, reducedMotion: "reduce" });
+      page.setDefaultTimeout(patience);
+      await page.goto(`http://${address}/?folder=${encodeURIComponent(vscode.model)}`);
+      await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
+      await use(new Workbench(page, vscode.model));
+    } finally {
+      await browser.close();
+    }
+  } finally {
+    await vscode.stop();
+  }
+}
+
+export class Workbench {
+  constructor(
+    readonly page: Page,
+    private readonly model: string,
+  ) {}
+
+  find(selector: string, hasText?: string | RegExp): Locator {
+    return this.page.locator(selector, { hasText }).filter({ visible: true }).first();
+  }
+
+  async text(selector: string): Promise<string> {
+    const texts = await this.page.locator(selector).filter({ visible: true }).allInnerTexts();
+    return texts.join("\n").replaceAll("\u00a0", " ");
+  }
+
+  async sees(selector: string, pattern: RegExp): Promise<void> {
+    await eventually(async () => {
+      assert.match(await this.text(selector), pattern);
+    });
+  }
+
+  async seesNo(selector: string, pattern: RegExp): Promise<void> {
+    await eventually(async () => {
+      assert.doesNotMatch(await this.text(selector), pattern);
+    });
+  }
+
+  async press(...keys: string[]): Promise<void> {
+    for (const key of keys) {
+      await this.page.keyboard.press(key);
+    }
+  }
+
+  async type(text: string): Promise<void> {
+    await this.page.keyboard.type(text);
+  }
+
+  /** Types into the picker that is open, and takes the row that has the label. */
+  async choose(label: string, query = label): Promise<void> {
+    await this.find(".quick-input-box input").fill(query);
+    await this.find(parts.choices, label).click();
+  }
+
+  async command(title: string): Promise<void> {
+    await this.press("F1");
+    await this.choose(title, `>${title}`);
+  }
+
+  async open(file: string, line = 1, column = 1): Promise<void> {
+    await this.press("F1");
+    await this.choose(path.basename(file), `${path.join(this.model, file)}:${line}:${column}`);
+    await this.find(`.editor-group-container.active .monaco-editor.focused[data-uri$="${file.replace("..", "")}"]`).waitFor();
+    await this.sees(parts.cursor, new RegExp(`Ln ${line}, Col ${column}\\b`));
+  }
+
+  async answer(notification: RegExp, button: string): Promise<void> {
+    await this.find(parts.notifications, notification).getByRole("button", { name: button, exact: true }).click();
+  }
+
+  /** Discards unsaved edits, and closes every editor and notification. */
+  async reset(): Promise<void> {
+    await this.press("Escape", "Escape");
+    for (let open; (open = await this.page.locator(".tabs-container .tab").count()) > 0; ) {
+      await this.command("View: Revert and Close Editor");
+      await eventually(async () => {
+        assert.ok((await this.page.locator(".tabs-container .tab").count()) < open, "an editor stays open");
+      });
+    }
+    await this.command("Notifications: Clear All Notifications");
+  }
+}
