@@ -19,3 +19,5 @@ test:
 install: build
 	mkdir -p "$(DESTDIR)$(PREFIX)/bin"
 	install -m 755 bin/k8s-pillar-ls "$(DESTDIR)$(PREFIX)/bin/"
+
+include editors/editors.mk

@@ -98,9 +98,9 @@ func (m *Migration) Summary(show func(path string) string, written bool) []strin
 		return items
 	}
 
-	switch verb := map[bool]string{true: "Changed", false: "This changes"}[written]; {
+	switch verb := map[bool]string{true: "Migrated", false: "This migrates"}[written]; {
 	case len(m.Rewrites) > 0:
-		lines = append(lines, fmt.Sprintf("%s %s.", verb, words.Count(len(m.Rewrites), "file")))
+		lines = append(lines, fmt.Sprintf("%s %s to the %s layout.", verb, words.Count(len(m.Rewrites), "file"), m.targetNames()))
 		for _, target := range m.Targets {
 			lines = append(lines, fmt.Sprintf("The %s layout is read by %s.", target, target.Formulas()))
 		}
@@ -127,6 +127,13 @@ func (m *Migration) Summary(show func(path string) string, written bool) []strin
 	section("You must still supply or decide:", remarks(m.ToSupply))
 	section("Note:", remarks(m.Notes))
 	return lines
+}
+
+func (m *Migration) targetNames() string {
+	if len(m.Targets) > 1 {
+		return fmt.Sprintf("%s or %s", schema.CNIs, schema.Enabled)
+	}
+	return string(m.Targets[0])
 }
 
 // submoduleOf returns the nearest folder below the root that holds path and is a git checkout of its own, or "".

@@ -21,5 +21,5 @@ func AppendPillar(out []byte, pillar *reclass.Pillar, indent int, secrecy Secrec
 		}
 		out = append(out, '\n')
 	}
-	return AppendYAML(append(out, margin+"parameters:"...), pillar.Parameters(), indent, secrecy)
+	return AppendYAML(append(out, margin+"parameters:"...), pillar.Remembering().Parameters(), indent, secrecy)
 }

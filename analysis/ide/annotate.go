@@ -16,6 +16,8 @@ import (
 type Hint struct {
 	Offset int
 	Label  string
+	// InText is set when more of the value follows.
+	InText bool
 }
 
 // Hints returns the value of each outermost reference between two offsets.
@@ -38,7 +40,7 @@ func (v *View) Hints(start, end int) []Hint {
 			labels[span.Text()] = label
 		}
 		if label != "" {
-			hints = append(hints, Hint{span.End, label})
+			hints = append(hints, Hint{span.End, label, span.End < span.File.LineAt(span.End).End})
 		}
 	}
 	return hints
@@ -53,10 +55,21 @@ func hintLabel(t *target) string {
 		return ""
 	case ungrouped > 0:
 		return fmt.Sprintf("%d+ values", len(groups)+1)
-	case len(groups) > 1:
-		return fmt.Sprintf("%d values", len(groups))
 	}
-	return "= " + display.Inline(groups[0].value, 40)
+	return valuesInBrief(groups)
+}
+
+// valuesInBrief spells the values if they are few and short, and else counts them.
+func valuesInBrief(groups []*valueGroup) string {
+	const most, widest = 3, 40
+	var texts []string
+	for _, group := range groups[:min(len(groups), most)] {
+		texts = append(texts, display.Inline(group.value, widest))
+	}
+	if text := strings.Join(texts, " | "); len(groups) == 1 || len(groups) <= most && len(text) <= widest {
+		return "= " + text
+	}
+	return fmt.Sprintf("%d values", len(groups))
 }
 
 // Reach says in a few words which nodes include the file, and whether there is one to pin or show.

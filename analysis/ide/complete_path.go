@@ -12,8 +12,9 @@ import (
 
 // The most keys offered at once: of those that the file's nodes have, and of those that only other nodes have.
 const (
-	maxVisibleKeys = 500
-	maxOtherKeys   = 50
+	maxVisibleKeys  = 500
+	maxOtherKeys    = 50
+	maxSampledNodes = 4
 )
 
 // A candidate is a key that some class sets in a mapping.
@@ -21,13 +22,6 @@ type candidate struct {
 	name      string
 	isMapping bool
 	detail    string
-}
-
-const onNode = "  on "
-
-func (c candidate) preview() string {
-	value, _, _ := strings.Cut(c.detail, onNode)
-	return words.Shorten(value, 30)
 }
 
 // completeReference returns nil unless offset is inside a reference.
@@ -50,7 +44,7 @@ func (v *View) completeReference(offset int) *Completions {
 	}
 	after := file.Text[list.Span.End:max(line.End, list.Span.End)]
 	for _, key := range v.keysAt(list, parent, typed, true) {
-		item := Item{Label: key.name, Text: key.name, Detail: key.detail, Preview: key.preview(), Kind: ParameterItem}
+		item := Item{Label: key.name, Text: key.name, Detail: key.detail, Preview: words.Shorten(key.detail, 30), Kind: ParameterItem}
 		switch {
 		case key.isMapping && !strings.HasPrefix(after, options.Delimiter):
 			item.Text += options.Delimiter
@@ -73,7 +67,7 @@ func isNameByte(c byte) bool {
 func (v *View) addInheritedKeys(list *Completions, c *cursorContext, path []string) {
 	for _, key := range v.keysAt(list, path, c.typed, false) {
 		if !slices.Contains(c.siblings, key.name) {
-			list.Items = append(list.Items, Item{Label: key.name, Text: keyText(list, key.name, key.isMapping), Detail: key.detail, Preview: key.preview(), Kind: KeyItem})
+			list.Items = append(list.Items, Item{Label: key.name, Text: keyText(list, key.name, key.isMapping), Detail: key.detail, Preview: words.Shorten(key.detail, 30), Kind: KeyItem})
 		}
 	}
 }
@@ -98,10 +92,21 @@ func (v *View) keysAt(list *Completions, path []string, typed string, forReferen
 			add(name, isMapping, limit, func() string { return describe(name) })
 		}
 	}
+	// A few nodes, spread over all, show whether a value varies.
+	var samples []*model.Node
+	for i := 0; i < len(nodes); i += 1 + len(nodes)/maxSampledNodes {
+		samples = append(samples, nodes[i])
+	}
 	preview := func(node *model.Node, name string) string {
-		text := display.Inline(node.Pillar.Get(path...).Get(name), 60)
-		if len(nodes) > 1 && node.IsMachine() {
-			text += onNode + node.ID
+		first := node.Pillar.Get(path...).Get(name)
+		text := display.Inline(first, 60)
+		if first.Kind() == reclass.Map || first.Kind() == reclass.List {
+			return text
+		}
+		for _, sample := range samples {
+			if other := sample.Pillar.Get(path...).Get(name); sample != node && other.Exists() && !reclass.Equal(first, other) {
+				return text + " | " + display.Inline(other, 60) + " | …"
+			}
 		}
 		return text
 	}

@@ -40,6 +40,8 @@ type Location struct {
 	Root string
 	// Loose lists plain pillars, and other files outside the class and node trees.
 	Loose []string
+	// ReadsAll is set when every file is going to be needed.
+	ReadsAll bool
 }
 
 // Open reads a model's settings and lists its files. A mistake in the settings is a *config.Error.
@@ -48,10 +50,26 @@ func Open(fsys source.Overlay, at Location) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := newModel(settings, fsys, scan(fsys, settings, at.Loose), at.Loose)
-	for _, entry := range m.tree.entries {
-		m.files = append(m.files, m.newFile(entry, nil))
-	}
+	m := newModel(settings, fsys, nil, at.Loose)
+	// Listing folders takes one processor, so another may start to read.
+	ahead := make(chan *File, 1024)
+	var reading sync.WaitGroup
+	reading.Go(func() {
+		for file := range ahead {
+			file.Content()
+		}
+	})
+	defer func() {
+		for close(ahead); len(ahead) > 0; {
+			<-ahead
+		}
+		reading.Wait()
+	}()
+	m.tree = scan(fsys, settings, at.Loose, func(found entry) {
+		if m.files = append(m.files, m.newFile(found, nil)); at.ReadsAll && len(ahead) < cap(ahead) {
+			ahead <- m.files[len(m.files)-1]
+		}
+	})
 	return m, nil
 }
 
@@ -102,7 +120,7 @@ func (m *Model) With(change Change) (*Model, error) {
 	names := m.tree
 	if change.Rescan || !slices.Equal(loose, m.loose) ||
 		slices.ContainsFunc(paths, func(path string) bool { return (m.File(path) != nil) != exists(fsys, path) && m.Covers(path) }) {
-		if rescanned := scan(fsys, m.Config, loose); !slices.Equal(rescanned.entries, names.entries) ||
+		if rescanned := scan(fsys, m.Config, loose, func(entry) {}); !slices.Equal(rescanned.entries, names.entries) ||
 			!slices.Equal(rescanned.faults, names.faults) || !slices.Equal(rescanned.folders, names.folders) {
 			names = rescanned
 		}

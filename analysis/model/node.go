@@ -66,6 +66,7 @@ func (n *Node) dependsOn(changed []int32) bool {
 func (m *Model) describe(node *Node) *Node {
 	singleFileCluster := ""
 	cluster := ""
+	node.slots = make([]int32, 0, node.Pillar.ClassCount()+1)
 	for entity := range node.Pillar.Entities() {
 		slot, known := m.tree.byPath[entity.File.Path]
 		if !known || entity == node.Pillar.Node.Entity && node.Master != nil {

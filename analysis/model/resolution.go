@@ -156,7 +156,18 @@ func (r *Resolution) Including(path string) []*Node {
 		return nil
 	}
 	r.index.Do(func() {
+		counts, total := make([]int, len(r.files)), 0
+		for _, node := range r.All {
+			for _, slot := range node.slots {
+				counts[slot]++
+			}
+			total += len(node.slots)
+		}
+		room := make([]*Node, total)
 		r.including = make([][]*Node, len(r.files))
+		for slot, count := range counts {
+			r.including[slot], room = room[:0:count], room[count:]
+		}
 		for _, node := range r.All {
 			for _, slot := range node.slots {
 				if nodes := r.including[slot]; len(nodes) == 0 || nodes[0].IsMachine() == node.IsMachine() {

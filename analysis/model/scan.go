@@ -46,12 +46,14 @@ type scanner struct {
 	*tree
 	fsys    source.FS
 	options *reclass.Options
+	// found is told of each entry as it is added.
+	found func(entry)
 	// inside holds the real paths of the folders that the walk is in and that a link led out of.
 	inside []string
 }
 
-func scan(fsys source.FS, settings *config.Config, loose []string) *tree {
-	s := scanner{fsys: fsys, options: settings.Reclass, tree: &tree{
+func scan(fsys source.FS, settings *config.Config, loose []string, found func(entry)) *tree {
+	s := scanner{fsys: fsys, found: found, options: settings.Reclass, tree: &tree{
 		classesDir: settings.Folder(settings.Reclass.ClassesURI), nodesDir: settings.Folder(settings.Reclass.NodesURI),
 		byPath: map[string]int32{}, classes: map[string]int32{}, nodes: map[string]int32{},
 		populated: map[string]bool{}, formulas: map[string]string{},
@@ -159,6 +161,7 @@ func (s *scanner) add(file entry) {
 	if _, known := s.byPath[file.Path]; !known {
 		s.byPath[file.Path] = int32(len(s.entries))
 		s.entries = append(s.entries, file)
+		s.found(file)
 	}
 }
 

@@ -68,7 +68,7 @@ func (p NodePair) Either() *Node {
 
 // Changes yields the parameters that differ. The node must be in both versions.
 func (p NodePair) Changes() iter.Seq[reclass.Change] {
-	return reclass.Changes(p.Before.Pillar.Parameters(), p.After.Pillar.Parameters())
+	return reclass.Changes(p.Before.Pillar.Remembering().Parameters(), p.After.Pillar.Remembering().Parameters())
 }
 
 // Harm says how the node fares worse after an edit, whatever its values, or returns "".

@@ -2,7 +2,9 @@ package reclass
 
 import (
 	"fmt"
+	"slices"
 
+	"k8s-pillar-ls/analysis/secret"
 	"k8s-pillar-ls/analysis/source"
 	"k8s-pillar-ls/analysis/yamldoc"
 )
@@ -16,8 +18,8 @@ type Builder struct {
 
 // A draftMap is a mapping under construction. Setting a key again replaces it, as in a YAML file.
 type draftMap struct {
-	names   []string
-	members map[string]*draftMap
+	name    string
+	members []draftMap
 	leaf    *term
 }
 
@@ -39,7 +41,10 @@ func (b *Builder) MarkPartial() { b.entity.partial = true }
 
 // Need makes the node fail, without a finding of its own, if a value that it is made from does not resolve.
 func (b *Builder) Need(from Value) {
-	if frozen := from.pillar.reader().freeze(from.term, 0); withoutFailures(frozen) != frozen {
+	if from.Kind() < List {
+		return
+	}
+	if frozen := from.frozen(); withoutFailures(frozen) != frozen {
 		b.entity.Problems = append(b.entity.Problems, Problem{
 			Kind: UnresolvedReference, Span: from.Written().Span(), HeldBack: true,
 			Message: "Salt makes this node from a value that does not resolve on " + from.pillar.Node.Name,
@@ -55,7 +60,7 @@ func (b *Builder) SetText(path []string, kind Kind, text string, from Value) {
 
 // SetValue sets a parameter to a copy of another node's value, under the key of entry.
 func (b *Builder) SetValue(path []string, from, entry Value) {
-	copied := *from.pillar.reader().freeze(from.term, 0)
+	copied := *from.frozen()
 	copied.key, copied.node = entry.Written().Key, from.Written().Value
 	copied.flags &^= marks
 	b.set(path, &copied, from)
@@ -75,12 +80,12 @@ func (b *Builder) SetYAML(path []string, text string, from Value) {
 	}
 	t := new(term)
 	b.anchor = &yamldoc.Pair{Key: place.Key, Value: place.Value}
-	b.compile(t, value, from.IsSecret(), false)
+	b.compile(t, value, secret.IsKey(path[len(path)-1]), false)
 	b.set(path, t, from)
 }
 
 func (b *Builder) set(path []string, t *term, from Value) {
-	if t.name, t.hash = path[len(path)-1], hashName(path[len(path)-1]); from.IsSecret() {
+	if t.name, t.hash = path[len(path)-1], hashName(path[len(path)-1]); t.flags&sensitive == 0 && from.IsSecret() {
 		t.flags |= sensitive
 	}
 	if t.flags &^= typedKey; from.Exists() && from.Text() == t.text {
@@ -88,20 +93,18 @@ func (b *Builder) set(path []string, t *term, from Value) {
 	}
 	at := &b.root
 	for _, name := range path {
-		if at.members[name] == nil {
-			if at.members == nil {
-				at.members = map[string]*draftMap{}
-			}
-			at.names, at.members[name] = append(at.names, name), new(draftMap)
+		index := slices.IndexFunc(at.members, func(member draftMap) bool { return member.name == name })
+		if index < 0 {
+			index, at.members = len(at.members), append(at.members, draftMap{name: name})
 		}
-		at = at.members[name]
+		at = &at.members[index]
 	}
-	*at = draftMap{leaf: t}
+	at.members, at.leaf = nil, t
 }
 
 // Entity finishes the entity.
 func (b *Builder) Entity() *Entity {
-	b.entity.parameters = b.normalize(b.build("", &b.root))
+	b.entity.parameters = b.normalize(b.build(b.root))
 	return b.entity
 }
 
@@ -111,19 +114,19 @@ func (b *Builder) DetachedEntity() *Entity {
 	return b.Entity()
 }
 
-func (b *Builder) build(name string, draft *draftMap) *term {
+func (b *Builder) build(draft draftMap) *term {
 	if draft.leaf != nil {
 		return draft.leaf
 	}
 	var unmerged flags
-	members := make([]*term, len(draft.names))
-	for i, member := range draft.names {
-		if bare, _, _ := b.SplitKey(member); bare != member {
+	members := make([]*term, len(draft.members))
+	for i, member := range draft.members {
+		if bare, _, _ := b.SplitKey(member.name); bare != member.name {
 			unmerged = raw
 		}
-		members[i] = b.build(member, draft.members[member])
+		members[i] = b.build(member)
 	}
-	mapping := newMap(name, members...)
+	mapping := newMap(draft.name, members...)
 	mapping.flags |= unmerged
 	return mapping
 }

@@ -31,11 +31,14 @@ type Definition struct {
 func (p *Pillar) Definitions(path ...string) []Definition {
 	// The merged tree keeps only what evaluation needs, so the classes are asked again.
 	var definitions []Definition
+	hashes := make([]uint32, len(path))
+	for i, name := range path {
+		hashes[i] = hashName(name)
+	}
 	add := func(entity *Entity) {
-		if len(path) > 0 && entity.parameters.member(path[0], hashName(path[0])) == nil {
-			return
+		if mayDefine(entity.parameters, path, hashes) {
+			definitions = append(definitions, Definition{Entity: entity, Status: Merged, Value: p.valueOf(entity.parameters)})
 		}
-		definitions = append(definitions, Definition{Entity: entity, Status: Merged, Value: p.valueOf(entity.parameters)})
 	}
 	for entity := range p.Entities() {
 		add(entity)
@@ -46,6 +49,16 @@ func (p *Pillar) Definitions(path ...string) []Definition {
 		definitions = p.descend(definitions, path)
 	}
 	return definitions
+}
+
+// mayDefine is false for a class whose plain mappings stop short of path, and so have no say in it.
+func mayDefine(t *term, path []string, hashes []uint32) bool {
+	for i := 0; i < len(path) && t.kind == Map && t.flags&marks == 0; i++ {
+		if t = t.member(path[i], hashes[i]); t == nil {
+			return false
+		}
+	}
+	return true
 }
 
 func (p *Pillar) descend(parents []Definition, path []string) []Definition {

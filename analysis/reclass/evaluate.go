@@ -16,6 +16,7 @@ type evaluator struct {
 	// results holds inProgress for the terms in active.
 	results map[*term]*term
 	active  []activeTerm
+	deepest int
 	// reporting is off for the evaluator that answers a question about a finished pillar.
 	reporting bool
 	// ordered is set while terms are evaluated in reclass's own order, so that its faults of order can be seen.
@@ -51,10 +52,10 @@ func (e *evaluator) report(problem Problem) {
 }
 
 func (e *evaluator) result(t *term) *term {
-	if result := e.Pillar.results[t]; result != nil {
+	if result := e.results[t]; result != nil || e.kept == nil {
 		return result
 	}
-	return e.results[t]
+	return e.kept[t]
 }
 
 // force returns the value of a term: a scalar, a container, or something unsure.
@@ -73,12 +74,11 @@ func (e *evaluator) force(t *term) *term {
 	case len(e.active) >= MaxReferenceDepth:
 		e.exceed(t, fmt.Sprintf("references lead on through more than the limit of %d others, on which reclass crashes", MaxReferenceDepth))
 		return failed
-	case e.results == nil:
-		e.results = map[*term]*term{}
 	}
 
 	e.results[t] = inProgress
 	e.active = append(e.active, activeTerm{term: t})
+	e.deepest = max(e.deepest, len(e.active))
 	reported := len(e.Problems)
 	result := e.evaluate(t)
 	if top := &e.active[len(e.active)-1]; top.postponed {

@@ -1,6 +1,10 @@
 package reclass
 
-import "fmt"
+import (
+	"fmt"
+	"maps"
+	"slices"
+)
 
 // bytesPerUnit is how many bytes of text count as one value towards MaxExpansion.
 const bytesPerUnit = 2
@@ -8,7 +12,7 @@ const bytesPerUnit = 2
 // evaluateAll evaluates every value of the node in reclass's order: the merged tree first, then what its
 // references and stacks turn out to hold.
 func (e *evaluator) evaluateAll() {
-	e.results, e.ordered = make(map[*term]*term, e.lineage.pending.Load()), true
+	e.ordered = true
 	e.visit(e.root)
 	next := e.visitRevealed(0)
 	e.ordered = false
@@ -29,8 +33,24 @@ func (e *evaluator) evaluateAll() {
 		e.reportSharedStacks()
 	}
 	if e.overLimit {
-		e.results, e.root, e.exports = nil, failed, failed
+		e.root, e.exports = failed, failed
 	}
+}
+
+// worthKeeping returns the results that a later reader could not work out again cheaply, or not in the same way.
+func (e *evaluator) worthKeeping() map[*term]*term {
+	const longChain = 20
+	switch {
+	case e.overLimit:
+		return nil
+	case e.UsesInventory || e.deepest > longChain || slices.ContainsFunc(e.Problems, func(p Problem) bool { return p.Kind == ReferenceCycle }):
+		return maps.Clone(e.results)
+	}
+	kept := make(map[*term]*term, len(e.revealed))
+	for _, t := range e.revealed {
+		kept[t] = e.results[t]
+	}
+	return kept
 }
 
 var expansionMessage = fmt.Sprintf("references expand this node past the limit of %d values or %d MB of text",

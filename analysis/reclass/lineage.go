@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"k8s-pillar-ls/analysis/source"
@@ -56,17 +57,20 @@ type classWalk struct {
 	automatic []*term
 	seen      map[string]bool
 	trail     []Include
+	scratch   []Include
 	// finished counts the classes in order whose top-level entry is complete.
 	finished int
 	inMapped bool
 }
 
 func (r *Resolver) walkClasses(node *Node, mapped []ClassEntry, automatic []*term) *lineage {
-	w := classWalk{lineage: new(lineage), resolver: r, node: node, automatic: automatic, seen: make(map[string]bool, 128)}
-	w.inMapped = true
+	w := walks.Get().(*classWalk)
+	*w = classWalk{lineage: &lineage{order: w.scratch[:0]}, resolver: r, node: node, automatic: automatic, seen: w.seen, trail: w.trail[:0], inMapped: true}
 	w.list(nil, mapped, 0)
 	w.inMapped, w.mapped, w.finished = false, len(w.order), len(w.order)
 	w.list(nil, node.Entity.Classes, len(mapped))
+
+	w.scratch, w.order = w.order, slices.Clone(w.order)
 
 	layers := make([]*term, 0, len(w.order)+1)
 	merge := func(includes []Include, section func(*Entity) *term) *term {
@@ -79,8 +83,14 @@ func (r *Resolver) walkClasses(node *Node, mapped []ClassEntry, automatic []*ter
 	parameters := func(e *Entity) *term { return e.parameters }
 	w.before, w.after = merge(w.order[:w.mapped], parameters), merge(w.order[w.mapped:], parameters)
 	w.exports = merge(w.order, func(e *Entity) *term { return e.exports })
-	return w.lineage
+	walked := w.lineage
+	clear(w.seen)
+	w.lineage, w.resolver, w.node = nil, nil, nil
+	walks.Put(w)
+	return walked
 }
+
+var walks = sync.Pool{New: func() any { return &classWalk{seen: map[string]bool{}} }}
 
 func (w *classWalk) list(from *Entity, entries []ClassEntry, offset int) {
 	start := len(w.order)

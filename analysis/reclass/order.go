@@ -9,17 +9,26 @@ import (
 // The result is then right only if the order of keys happened to get to the target earlier. The evaluator always
 // computes the intended value; this file finds where reclass would not.
 
-// isPending reports whether reclass would still have to evaluate t.
-func (e *evaluator) isPending(t *term) bool {
+// settled returns what a term has come to so far: its value, or itself while it is pending.
+func (e *evaluator) settled(t *term) *term {
 	for t.kind == kindLink {
 		t = t.items[0]
 	}
-	if !t.kind.isPending() || e.result(t) != nil {
-		return false
+	if result := e.result(t); t.kind.isPending() && result != nil {
+		return result
 	}
-	// reclass folds a stack of unmarked scalars before it starts.
-	return t.kind != kindStack || slices.ContainsFunc(t.items, func(layer *term) bool {
-		return !layer.kind.IsScalar() || layer.flags&marks != 0
+	return t
+}
+
+// isPending reports whether reclass would still have to evaluate t.
+func (e *evaluator) isPending(t *term) bool {
+	if t = e.settled(t); t.kind != kindStack {
+		return t.kind.isPending()
+	}
+	// reclass folds a stack at once if its layers are unmarked, known and of one shape.
+	shape := func(layer *term) Kind { return max(e.settled(layer).kind, String) }
+	return slices.ContainsFunc(t.items, func(layer *term) bool {
+		return layer.flags&marks != 0 || e.isPending(layer) || shape(layer) != shape(t.items[0]) && shape(layer) != kindStack && shape(t.items[0]) != kindStack
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A Pillar is a resolved node. A problem spoils only the values that depend on it.
@@ -21,31 +22,51 @@ type Pillar struct {
 	environment   string
 	mapped        []ClassEntry
 	lineage       *lineage
-	late *Entity
+	late          *Entity
 	automatic     []*term
 	root, exports *term
-	// A resolved pillar has results; a draft has a live evaluator and its resolver.
-	results  map[*term]*term
+	// kept holds the results that are dear to work out again: above all, containers.
+	// Keeping every scalar as well would double a large model's memory.
+	kept map[*term]*term
+	// live is set for a pillar that one goroutine reads, and remembers every result. A draft also has its resolver.
 	live     *evaluator
 	resolver *Resolver
 }
 
-// reader returns an evaluator for one question. On a resolved pillar it changes nothing that is shared.
-func (p *Pillar) reader() *evaluator {
+// Remembering returns the pillar for one goroutine that reads much of it. It works each value out only once.
+func (p *Pillar) Remembering() *Pillar {
 	if p.live != nil {
-		return p.live
+		return p
 	}
-	return &evaluator{Pillar: p}
+	private := *p
+	private.live = &evaluator{Pillar: &private, results: make(map[*term]*term, p.lineage.pending.Load())}
+	return &private
 }
 
-func (p *Pillar) force(t *term) *term {
+var readers = sync.Pool{New: func() any { return &evaluator{results: map[*term]*term{}} }}
+
+// read lends an evaluator for one question. It changes nothing that is shared.
+func (p *Pillar) read(question func(*evaluator)) {
+	if p.live != nil {
+		question(p.live)
+		return
+	}
+	e := readers.Get().(*evaluator)
+	*e = evaluator{Pillar: p, results: e.results, active: e.active[:0]}
+	question(e)
+	// A map that has grown would be slow to clear for every later question.
+	if e.Pillar = nil; len(e.results) <= 8 {
+		clear(e.results)
+		readers.Put(e)
+	}
+}
+
+func (p *Pillar) force(t *term) (result *term) {
 	if !t.kind.isPending() {
 		return t
 	}
-	if result := p.results[t]; result != nil {
-		return result
-	}
-	return p.reader().force(t)
+	p.read(func(e *evaluator) { result = e.force(t) })
+	return result
 }
 
 // Parameters returns the node's merged parameters.
@@ -108,6 +129,9 @@ func (p *Pillar) Entities() iter.Seq[*Entity] {
 		yield(p.Node.Entity)
 	}
 }
+
+// ClassCount returns the number of classes that the node merges.
+func (p *Pillar) ClassCount() int { return len(p.lineage.order) }
 
 // Absent returns the entries that name classes of a tree which the checkout lacks.
 func (p *Pillar) Absent() []Include { return p.lineage.absent }

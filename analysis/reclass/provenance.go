@@ -79,24 +79,30 @@ func (v Value) References() []*Reference {
 
 // Follow returns the path that a reference has on this node, and the value there.
 // The path is nil when an inner reference does not resolve.
-func (p *Pillar) Follow(reference *Reference) ([]string, Value) {
-	e, path := p.reader(), reference.Path
-	if path == nil {
-		var missing []Problem
-		kind, text := e.interpolate(reference.parts, true, &missing)
-		if kind != String {
-			return nil, p.valueOf(newScalar(kind, text))
+func (p *Pillar) Follow(reference *Reference) (path []string, target Value) {
+	p.read(func(e *evaluator) {
+		if path = reference.Path; path == nil {
+			var missing []Problem
+			kind, text := e.interpolate(reference.parts, true, &missing)
+			if kind != String {
+				target = p.valueOf(newScalar(kind, text))
+				return
+			}
+			path = p.Options.SplitPath(text)
 		}
-		path = p.Options.SplitPath(text)
-	}
-	target := e.find(p.root, path, reference).term
-	if target == nil && p.late != nil {
-		target = e.find(p.late.parameters, path, nil).term
-	}
-	if target == nil {
-		return path, Value{}
-	}
-	return path, Value{pillar: p, term: target, underSecret: slices.ContainsFunc(path, secret.IsKey)}
+		t := e.find(p.root, path, reference).term
+		if t == nil && p.late != nil {
+			t = e.find(p.late.parameters, path, nil).term
+		}
+		if t != nil {
+			target = Value{pillar: p, term: t, underSecret: reference.namesSecret(path)}
+		}
+	})
+	return path, target
+}
+
+func (r *Reference) namesSecret(path []string) bool {
+	return r.isSecret || r.Path == nil && slices.ContainsFunc(path, secret.IsKey)
 }
 
 // ShownPath returns the path of a reference for display: a computed one may have a secret in it.

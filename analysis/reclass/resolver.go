@@ -56,16 +56,32 @@ type Resolver struct {
 
 // Resolve merges a node's classes and evaluates every value.
 func (r *Resolver) Resolve(node *Node) *Pillar {
-	pillar := r.Draft(node)
-	pillar.live.evaluateAll()
-	pillar.results, pillar.live = pillar.live.results, nil
-	pillar.resolver = nil
+	pillar := r.merge(node)
+	e := evaluators.Get().(*evaluator)
+	*e = evaluator{Pillar: pillar, reporting: true, results: e.results, active: e.active[:0], revealed: e.revealed[:0]}
+	pillar.live = e
+	e.evaluateAll()
+	pillar.kept, pillar.live, pillar.resolver = e.worthKeeping(), nil, nil
+
+	const largestToReuse = 1 << 14
+	if e.Pillar = nil; len(e.results) < largestToReuse {
+		clear(e.results)
+		evaluators.Put(e)
+	}
 	return pillar
 }
+
+var evaluators = sync.Pool{New: func() any { return &evaluator{results: map[*term]*term{}} }}
 
 // Draft merges a node's classes and evaluates values only as they are asked for.
 // Unlike a resolved pillar, a draft is not safe for concurrent use and lists only the problems met so far.
 func (r *Resolver) Draft(node *Node) *Pillar {
+	p := r.merge(node)
+	p.live = &evaluator{Pillar: p, reporting: true, results: map[*term]*term{}}
+	return p
+}
+
+func (r *Resolver) merge(node *Node) *Pillar {
 	p := &Pillar{Node: node, Options: r.Options, resolver: r, environment: r.Options.defaultEnvironment}
 	if node.Entity.environment != "" {
 		p.environment = node.Entity.environment
@@ -89,7 +105,6 @@ func (r *Resolver) Draft(node *Node) *Pillar {
 	p.Problems = slices.Concat(node.Entity.Problems, p.lineage.problems)
 	p.root = mergeMaps(slices.Concat([]*term{p.lineage.before}, p.automatic, []*term{p.lineage.after, node.Entity.parameters})...)
 	p.exports = mergeMaps(p.lineage.exports, node.Entity.exports)
-	p.live = &evaluator{Pillar: p, reporting: true, results: make(map[*term]*term)}
 	return p
 }
 

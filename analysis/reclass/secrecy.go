@@ -18,7 +18,9 @@ func (v Value) IsSecret() bool {
 
 type secretSearch struct {
 	pillar *Pillar
-	seen   map[secretQuestion]bool
+	// seen is only filled once the search is long enough for a cycle or a repeat to matter.
+	seen  map[secretQuestion]bool
+	steps int
 }
 
 type secretQuestion struct {
@@ -31,7 +33,7 @@ func (s *secretSearch) finds(t *term, inside bool) bool {
 	if t.flags&sensitive != 0 || t.kind == String && secret.IsContent(t.text) {
 		return true
 	}
-	if t.kind.isPending() {
+	if s.steps++; t.kind.isPending() && s.steps > 16 {
 		if s.seen[secretQuestion{t, inside}] {
 			return false
 		} else if s.seen == nil {

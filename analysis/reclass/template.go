@@ -2,9 +2,11 @@ package reclass
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"k8s-pillar-ls/analysis/secret"
 	"k8s-pillar-ls/analysis/source"
 	"k8s-pillar-ls/analysis/yamldoc"
 )
@@ -22,6 +24,8 @@ type Reference struct {
 	hashes [4]uint32
 	// anchored is set when the text is generated, so that Node is only its nearest cause.
 	anchored bool
+	// isSecret is set when Path passes a secret's key.
+	isSecret bool
 }
 
 // A part is literal text or a reference.
@@ -41,11 +45,13 @@ func (r *Reference) Span() source.Span {
 // ReferenceTo returns a reference that is written nowhere.
 func ReferenceTo(path []string) *Reference {
 	reference := &Reference{Path: path, anchored: true}
-	reference.hashPath()
+	reference.prepare()
 	return reference
 }
 
-func (r *Reference) hashPath() {
+// prepare works out what each use of Path would.
+func (r *Reference) prepare() {
+	r.isSecret = slices.ContainsFunc(r.Path, secret.IsKey)
 	for i := range min(len(r.Path), len(r.hashes)) {
 		r.hashes[i] = hashName(r.Path[i])
 	}
@@ -261,7 +267,7 @@ func (p *templateParser) reference(depth int) *Reference {
 			path += part.text
 		}
 		reference.Path = p.SplitPath(path)
-		reference.hashPath()
+		reference.prepare()
 	}
 	p.references = append(p.references, reference)
 	return reference

@@ -26,6 +26,12 @@ func (v Value) resolved() *term {
 
 var absent = term{kind: Absent}
 
+// frozen returns the value with all of it evaluated.
+func (v Value) frozen() (t *term) {
+	v.pillar.read(func(e *evaluator) { t = e.freeze(v.term, 0) })
+	return t
+}
+
 // Kind returns the value's type.
 func (v Value) Kind() Kind { return v.resolved().kind }
 
@@ -49,8 +55,11 @@ func (v Value) String() string {
 	if !v.Kind().isContainer() {
 		return v.Text()
 	}
-	p := printer{evaluator: v.pillar.reader()}
-	p.print(v.term, 0)
+	var p printer
+	v.pillar.read(func(e *evaluator) {
+		p.evaluator = e
+		p.print(v.term, 0)
+	})
 	return string(p.text)
 }
 

@@ -87,7 +87,7 @@ func Check(ctx context.Context, resolution *model.Resolution, earlier *Memo) (*R
 	for _, f := range resolution.Findings {
 		found.add(f)
 	}
-	r.reportProblems(&found)
+	r.reportProblems(ctx, &found)
 	r.reportAbsentClasses(&found)
 	r.reportClusterConflicts(&found, nodes)
 	r.reportDuplicateAddresses(&found, nodes)
@@ -97,7 +97,7 @@ func Check(ctx context.Context, resolution *model.Resolution, earlier *Memo) (*R
 		}
 	}
 	r.Findings = r.settle(found.findings)
-	return r, nil
+	return r, ctx.Err()
 }
 
 // reportAll returns a report for each subject, making in parallel those that are not known.

@@ -1,12 +1,15 @@
 package rules
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"k8s-pillar-ls/analysis/finding"
 	"k8s-pillar-ls/analysis/model"
+	"k8s-pillar-ls/analysis/parallel"
 	"k8s-pillar-ls/analysis/reclass"
 	"k8s-pillar-ls/analysis/suggest"
 )
@@ -39,23 +42,28 @@ func groupProblems(nodes []*model.Node, keep func(*model.Node, *reclass.Problem)
 }
 
 // reportProblems reports everything with which reclass would fail.
-func (r *Result) reportProblems(found *collector) {
+func (r *Result) reportProblems(ctx context.Context, found *collector) {
 	isSettled := func(node *model.Node, problem *reclass.Problem) bool {
 		// Without a node a missing value may yet be set, and the order of keys is not known.
 		return node.IsMachine() || problem.Kind != reclass.UnresolvedReference && problem.Kind != reclass.KeyOrder
 	}
-	setters := map[string][]finding.Related{}
-	for _, failure := range groupProblems(r.All, isSettled) {
+	failures := groupProblems(r.All, isSettled)
+	findings := make([]*finding.Finding, len(failures))
+	var setters sync.Map
+	parallel.For(ctx, len(failures), func(i int) {
+		failure := failures[i]
 		f := problemFinding(failure)
-		switch {
+		switch findings[i] = f; {
 		case failure.Kind == reclass.UnresolvedReference && failure.Path != nil:
-			r.explainUnresolved(f, failure, setters)
+			r.explainUnresolved(f, failure, &setters)
 		case failure.Kind == reclass.ClassNotFound && failure.Class != "":
 			r.explainMissingClass(f, failure)
 		case failure.Kind == reclass.KeyOrder:
 			f.Remedy = "set the value that is referred to in an earlier key or class"
 		}
-		found.add(f, failure.nodes...)
+	})
+	for i := 0; i < len(failures) && ctx.Err() == nil; i++ {
+		found.add(findings[i], failures[i].nodes...)
 	}
 }
 

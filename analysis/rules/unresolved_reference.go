@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"k8s-pillar-ls/analysis/finding"
 	"k8s-pillar-ls/analysis/inventory"
@@ -20,8 +21,8 @@ const maxRelated = 5
 
 var shellVariable = regexp.MustCompile(`^(?:[A-Z_][A-Z0-9_]*|\d+|[@#*?].*|\w+(?::[-=?+]|[%#/^,\[]).*)$`)
 
-// explainUnresolved adds the likeliest cause and remedy to a missing reference. setters caches findSetters.
-func (r *Result) explainUnresolved(f *finding.Finding, failure *failure, setters map[string][]finding.Related) {
+// explainUnresolved adds the likeliest cause and remedy to a missing reference. cache holds what findSetters gave.
+func (r *Result) explainUnresolved(f *finding.Finding, failure *failure, cache *sync.Map) {
 	pillar, reference, path := failure.nodes[0].Pillar, failure.Reference, failure.Path
 	options := pillar.Options
 	written := options.JoinPath(path)
@@ -29,12 +30,11 @@ func (r *Result) explainUnresolved(f *finding.Finding, failure *failure, setters
 	if !slices.Equal(pillar.ShownPath(reference, path), path) {
 		return
 	}
-	if _, known := setters[written]; !known {
-		setters[written] = r.findSetters(path)
-	}
+	search, _ := cache.LoadOrStore(written, sync.OnceValue(func() []finding.Related { return r.findSetters(path) }))
+	setters := search.(func() []finding.Related)()
 	fixable := reference.Path != nil && strings.HasPrefix(f.Span.Text(), options.ReferenceOpen)
 	meant := misspelledPath(pillar, path)
-	if meant == nil && len(setters[written]) == 0 && !shellVariable.MatchString(written) {
+	if meant == nil && len(setters) == 0 && !shellVariable.MatchString(written) {
 		meant = nearestPath(pillar, path)
 	}
 
@@ -56,7 +56,7 @@ func (r *Result) explainUnresolved(f *finding.Finding, failure *failure, setters
 	default:
 		f.Remedy = "set it in the node or in one of its classes"
 		pointAtEntries(f, failure)
-		f.Related = append(f.Related, setters[written]...)
+		f.Related = append(f.Related, setters...)
 	}
 }
 
@@ -138,7 +138,10 @@ func (r *Result) findSetters(path []string) []finding.Related {
 	const most = 2
 	var places []finding.Related
 	for _, file := range r.Files() {
-		if entity := file.Content().Entity; entity != nil && len(places) < most {
+		if len(places) == most {
+			break
+		}
+		if entity := file.Content().Entity; entity != nil {
 			if place := entity.Sets(path...); place.Key != nil {
 				what := "class"
 				if file.Role == model.NodeFile {

@@ -34,6 +34,14 @@ func IsKey(name string) bool {
 func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
 func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 
+// secretEndings is indexed by a word's last letter, since every key of a model is asked about.
+var secretEndings = func() (table ['z' + 1][]string) {
+	for _, ending := range []string{"password", "passwd", "passphrase", "token", "secret", "key", "hash", "credential", "keyring", "pwd", "pw", "psk"} {
+		table[ending[len(ending)-1]] = append(table[ending[len(ending)-1]], ending)
+	}
+	return table
+}()
+
 func isSecretWord(word string) bool {
 	if len(word) < 2 {
 		return false
@@ -41,14 +49,11 @@ func isSecretWord(word string) bool {
 	if isUpper(word[0]) {
 		word = strings.ToLower(word)
 	}
-	switch word {
-	case "pass", "pw", "pwd", "psk", "rootpw", "bindpw", "credential", "credentials", "keyring":
-		return true
-	case "monkey", "hotkey":
-		return false
+	if word == "pass" || word == "monkey" {
+		return word == "pass"
 	}
 	word = strings.TrimSuffix(word, "s")
-	for _, ending := range [...]string{"password", "passwd", "passphrase", "token", "secret", "key", "hash"} {
+	for _, ending := range secretEndings[word[len(word)-1]] {
 		if strings.HasSuffix(word, ending) {
 			return true
 		}

@@ -2,10 +2,13 @@ package source
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
+	"unsafe"
 )
 
 // MaxFileSize is the size in bytes past which a file is refused.
@@ -45,8 +48,13 @@ func (Disk) RealPath(path string) (string, error) { return filepath.EvalSymlinks
 
 // ReadFile implements FS.
 func (Disk) ReadFile(path string) (string, error) {
-	// Opening a pipe would block, so look first.
-	info, err := os.Stat(path)
+	// Without O_NONBLOCK, opening a pipe would wait for a writer.
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	info, err := file.Stat()
 	switch {
 	case err != nil:
 		return "", err
@@ -55,8 +63,14 @@ func (Disk) ReadFile(path string) (string, error) {
 	case info.Size() > MaxFileSize:
 		return "", ErrTooLarge
 	}
-	text, err := os.ReadFile(path)
-	return string(text), err
+	text := make([]byte, info.Size())
+	length, err := io.ReadFull(file, text)
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+		// The file is being saved, and will be read again.
+		err = nil
+	}
+	// Nothing else has the bytes, so they need no copy.
+	return unsafe.String(unsafe.SliceData(text), length), err
 }
 
 // IsFolder reports whether path leads to a folder.

@@ -38,10 +38,17 @@ func within(name string, candidates iter.Seq[string], maxDistance int) []string 
 	}
 	plain := func(text string) string { return strings.ReplaceAll(strings.ToLower(text), "-", "_") }
 	wanted := plain(name)
+	var letters letterCounts
+	for i := range len(name) {
+		letters[letterIndex(name[i])]++
+	}
 	distances := map[string]int{}
 	var near []string
 	for candidate := range candidates {
-		if _, seen := distances[candidate]; seen || candidate == name || max(len(name)-len(candidate), len(candidate)-len(name)) > maxDistance {
+		if max(len(name)-len(candidate), len(candidate)-len(name)) > maxDistance || lettersApart(letters, candidate) > 2*maxDistance {
+			continue
+		}
+		if _, seen := distances[candidate]; seen || candidate == name {
 			continue
 		}
 		if distance := distanceOf(wanted, plain(candidate)); distance <= maxDistance {
@@ -51,6 +58,26 @@ func within(name string, candidates iter.Seq[string], maxDistance int) []string 
 	}
 	slices.SortFunc(near, func(a, b string) int { return cmp.Or(distances[a]-distances[b], strings.Compare(a, b)) })
 	return near
+}
+
+// letterCounts is a cheap first test: each slip changes at most two of the counts.
+type letterCounts [32]int16
+
+func letterIndex(c byte) byte {
+	if c == '-' {
+		c = '_'
+	}
+	return c % 32
+}
+
+func lettersApart(counts letterCounts, other string) (apart int) {
+	for i := range len(other) {
+		counts[letterIndex(other[i])]--
+	}
+	for _, count := range counts {
+		apart += int(max(count, -count))
+	}
+	return apart
 }
 
 // distanceOf counts two swapped neighbours as one slip.

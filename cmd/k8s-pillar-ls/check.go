@@ -52,7 +52,7 @@ func checkCommand() *cobra.Command {
 }
 
 func (c *checker) run(command *cobra.Command, args []string) (err error) {
-	favourSpeed()
+	prepareForWholeModel()
 	if c.scope, err = openScope(args); err != nil {
 		return err
 	}

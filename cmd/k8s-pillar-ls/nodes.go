@@ -15,7 +15,7 @@ func nodesCommand() *cobra.Command {
 	}
 	root, output := addRoot(command), addOutput(command, "text", "text", "json")
 	command.RunE = func(*cobra.Command, []string) error {
-		favourSpeed()
+		prepareForWholeModel()
 		snapshot, err := root.open()
 		if err != nil {
 			return err

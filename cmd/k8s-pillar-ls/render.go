@@ -25,7 +25,10 @@ Without a name it prints every node but the stand-ins for machines that register
 	root, output := addRoot(command), addOutput(command, "yaml", "yaml", "json")
 	command.ValidArgsFunction = root.completeNodes
 	command.RunE = func(command *cobra.Command, names []string) error {
-		favourSpeed()
+		if len(names) == 0 {
+			useHugePages()
+		}
+		delayCollection()
 		snapshot, err := root.open()
 		if err != nil {
 			return err

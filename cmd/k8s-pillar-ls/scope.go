@@ -45,6 +45,7 @@ func openScope(args []string) (*scope, error) {
 		s.paths, locations = append(s.paths, path), append(locations, analysis.Locate(disk, path, info.IsDir())...)
 	}
 	for _, location := range analysis.MergeLocations(locations) {
+		location.ReadsAll = true
 		snapshot, err := analysis.Open(disk, location)
 		if err != nil {
 			return nil, err

@@ -12,7 +12,9 @@ func (s *server) inlayHints(params *protocol.InlayHintParams) reply {
 	return s.askChecked(params.TextDocument.URI, func(_ context.Context, q *question, view *ide.View) (any, error) {
 		hints := []protocol.InlayHint{}
 		for _, hint := range view.Hints(q.at(params.Range.Start), q.at(params.Range.End)) {
-			hints = append(hints, protocol.InlayHint{Position: q.position(q.file.Source(), hint.Offset), Label: protocol.String(hint.Label), PaddingLeft: new(true)})
+			hints = append(hints, protocol.InlayHint{
+				Position: q.position(q.file.Source(), hint.Offset), Label: protocol.String(hint.Label), PaddingLeft: new(true), PaddingRight: &hint.InText,
+			})
 		}
 		return hints, nil
 	})

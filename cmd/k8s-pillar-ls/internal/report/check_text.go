@@ -1,6 +1,7 @@
 package report
 
 import (
+	"context"
 	"fmt"
 	"strconv"
 	"strings"
@@ -9,33 +10,36 @@ import (
 
 	"k8s-pillar-ls/analysis/display"
 	"k8s-pillar-ls/analysis/finding"
+	"k8s-pillar-ls/analysis/parallel"
 	"k8s-pillar-ls/analysis/words"
 )
 
 var severityStyles = [...]style{finding.Hint: dim, finding.Info: blue, finding.Warning: yellow, finding.Error: boldRed}
 
 func (p *Printer) checkText(check *Check) {
-	for _, f := range check.Findings {
-		p.findingText(f)
+	excerpts := make([]display.Excerpt, len(check.Findings))
+	parallel.For(context.Background(), len(excerpts), func(i int) { excerpts[i] = display.ExcerptOf(check.Findings[i].Model, check.Findings[i].Span) })
+	for i, f := range check.Findings {
+		p.findingText(f, excerpts[i])
 	}
 	p.summaryText(&check.Summary)
 }
 
-func (p *Printer) findingText(f Finding) {
+func (p *Printer) findingText(f Finding, excerpt display.Excerpt) {
 	start, accent := p.position(f.Span.File, f.Span.Start), severityStyles[f.Severity]
 	p.Line("%s: %s: %s %s", p.paint(bold, fmt.Sprintf("%s:%d:%d", start.File, start.Line, start.Column)),
 		p.paint(accent, f.Severity.String()), f.Message, p.paint(dim, "["+f.Rule+"]"))
 
 	number := strconv.Itoa(start.Line)
 	gutter := strings.Repeat(" ", len(number))
-	if excerpt := display.ExcerptOf(f.Model, f.Span); f.Span.End > 0 {
-		const context = 80
+	if f.Span.End > 0 {
+		const width = 80
 		tidy := func(text string) string { return Clean(strings.ReplaceAll(text, "\t", " ")) }
-		before, culprit := []rune(tidy(excerpt.Before)), words.Shorten(tidy(excerpt.Culprit), context)
-		if len(before) > context {
-			before = append([]rune{'…'}, before[len(before)-context/2:]...)
+		before, culprit := []rune(tidy(excerpt.Before)), words.Shorten(tidy(excerpt.Culprit), width)
+		if len(before) > width {
+			before = append([]rune{'…'}, before[len(before)-width/2:]...)
 		}
-		p.Line("  %s %s%s%s", p.paint(dim, number+" |"), string(before), culprit, words.Shorten(tidy(excerpt.After), context/2))
+		p.Line("  %s %s%s%s", p.paint(dim, number+" |"), string(before), culprit, words.Shorten(tidy(excerpt.After), width/2))
 		p.Line("  %s %s%s", p.paint(dim, gutter+" |"), strings.Repeat(" ", uniseg.StringWidth(string(before))),
 			p.paint(accent, strings.Repeat("^", max(uniseg.StringWidth(culprit), 1))))
 	}

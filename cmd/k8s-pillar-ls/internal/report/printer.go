@@ -72,6 +72,9 @@ func (p *Printer) Line(format string, args ...any) {
 }
 
 func isUnsafe(r rune) bool {
+	if r >= ' ' && r <= '~' {
+		return false
+	}
 	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\u2028' || r == '\u2029' || r == utf8.RuneError
 }
 
@@ -122,7 +125,9 @@ func escapeControls(text string) string {
 
 // Path returns a path from the working directory, with slashes.
 func (p *Printer) Path(path string) string {
-	if relative, err := filepath.Rel(p.dir, path); err == nil {
+	if below, isBelow := strings.CutPrefix(path, p.dir+string(filepath.Separator)); isBelow {
+		path = below
+	} else if relative, err := filepath.Rel(p.dir, path); err == nil {
 		path = relative
 	}
 	return filepath.ToSlash(path)

@@ -67,7 +67,7 @@ func (p *Printer) appendNodeJSON(out []byte, node *model.Node, failure *model.Fa
 	}
 	appendNames(`: {"classes":`, node.Pillar.ClassNames())
 	appendNames(`"applications":`, node.Pillar.Applications())
-	return append(display.AppendJSON(append(out, `"parameters":`...), node.Pillar.Parameters(), display.Reveal), '}')
+	return append(display.AppendJSON(append(out, `"parameters":`...), node.Pillar.Remembering().Parameters(), display.Reveal), '}')
 }
 
 // Nodes prints a list of nodes, as a table or as JSON.
