@@ -22,7 +22,10 @@ return {
       end
     end,
     ['textDocument/rename'] = function(err, edit, context)
-      vim.lsp.handlers['textDocument/rename'](err, edit, context)
+      if err then
+        return require('k8s_pillar_ls.message').error(err.message)
+      end
+      vim.lsp.handlers['textDocument/rename'](nil, edit, context)
       if edit then
         require('k8s_pillar_ls.message').after_edit({ 'Renamed.' })
       end

@@ -70,6 +70,12 @@ case('rename changes files that are not open, and says so', function(editor)
   saved(editor, 'classes/system/kubernetes/defaults.yml', ' image_registry: registry.example.org')
 end)
 
+case('a rename that is refused says why', function(editor)
+  editor:open(pool, 10, 40)
+  editor:lua("vim.lsp.buf.rename('pod_mtu')")
+  editor:sees(parts.messages, 'k8s-pillar-ls: cannot rename registry')
+end)
+
 case('a pinned node decides the values', function(editor)
   editor:open(pool, 12, 27)
   editor:press(':PillarPin<CR>')

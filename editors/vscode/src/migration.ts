@@ -1,7 +1,7 @@
 import { EventEmitter, TabInputText, Uri, window, workspace, type TextDocumentContentProvider } from "vscode";
 import type { Layout, MigrationPlan } from "./protocol";
 import type { Server } from "./server";
-import { count } from "./text";
+import { count, wrap } from "./text";
 import { migrationScheme, viewOf, viewUri } from "./views";
 
 const layouts: { label: string; detail: string; layout: Layout }[] = [
@@ -86,5 +86,5 @@ export class Migration implements TextDocumentContentProvider {
 }
 
 function textOf(plan: MigrationPlan): string {
-  return `${plan.summary.join("\n").replace(/^/gm, "# ")}\n\n${plan.diff}`;
+  return `${wrap(plan.summary.join("\n")).replace(/^/gm, "# ")}\n\n${plan.diff}`;
 }

@@ -24,7 +24,7 @@ export class PillarView implements TextDocumentContentProvider {
     const list = await this.server.execute("listNodes", subject);
     const node = obviousNode(list) ?? (await pickNode(list, "Show the pillar of which node?"));
     if (node) {
-      const uri = viewUri(pillarScheme, `${node}.yml`, { root: Uri.parse(list.root), topic: node });
+      const uri = viewUri(pillarScheme, `${node} (rendered).yml`, { root: Uri.parse(list.root), topic: node });
       await window.showTextDocument(uri, { viewColumn: ViewColumn.Beside, preserveFocus: true, preview: false });
     }
   }

@@ -152,7 +152,7 @@ export const cases: Record<string, (workbench: Workbench, vscode: CodeServer) =>
     await workbench.sees(`${parts.actions}.focused`, /Migrate to the cnis layout/);
     await workbench.press("Enter");
     await workbench.answer(/files/, "Show Details");
-    await workbench.sees(parts.editor, /Verified 6 nodes/);
+    await workbench.sees(parts.editor, /6 nodes/);
     await eventually(() => {
       assert.match(vscode.read(pool), / cnis: \[calico\]/);
       assert.match(vscode.read(edgeCompute), /~cnis: \[flannel\]/);
@@ -195,6 +195,18 @@ export const cases: Record<string, (workbench: Workbench, vscode: CodeServer) =>
     await crash(vscode);
     await workbench.answer(/crashed 3 times/, "Restart");
     await workbench.sees(parts.status, /ctl01\.edge/);
+  },
+
+  async "a restart replaces the server"(workbench, vscode) {
+    const before = vscode.languageServers();
+    await workbench.command("Pillar: Restart the Server");
+    await eventually(() => {
+      const after = vscode.languageServers();
+      assert.equal(after.length, 1);
+      assert.notDeepEqual(after, before);
+    });
+    await workbench.open(pool);
+    await workbench.sees(parts.lenses, /Unpin ctl01\.edge/);
   },
 
   async "a trusted workspace chooses the binary, and a missing one gives the remedy"(workbench) {
