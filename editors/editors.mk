@@ -10,6 +10,8 @@ VSIX_ARCH ?= $(shell $(GO) env GOARCH)
 VSIX_TARGET = $(subst windows,win32,$(VSIX_OS))-$(subst amd64,x64,$(VSIX_ARCH))
 VSIX = dist/k8s-pillar-ls-$(VSIX_TARGET).vsix
 
+# Its wrapper in bin fails in a folder with a space.
+LUALS = $(RIG)/libexec/lua-language-server/bin/lua-language-server
 NVIM ?= $(RIG)/bin/nvim
 IN_VSCODE = cd $(VSCODE) && RIG="$(RIG)" VSIX="$(CURDIR)/$(VSIX)"
 
@@ -33,7 +35,7 @@ $(NODE_MODULES): $(VSCODE)/package-lock.json
 
 lint-editors: editors-rig
 	cd $(VSCODE) && npm run --silent lint
-	VIMRUNTIME="$(RIG)/share/nvim/runtime" "$(RIG)/bin/lua-language-server" --check editors/nvim --checklevel Hint \
+	VIMRUNTIME="$(RIG)/share/nvim/runtime" "$(LUALS)" --check editors/nvim --checklevel Hint \
 		--logpath "$(RIG)/luals/log" --metapath "$(RIG)/luals/meta"
 
 test-nvim: build .rig/installed
