@@ -171,5 +171,6 @@ func (c comparison) values(pair model.NodePair) []Change {
 		change.Cause, change.CauseIsOld = c.blame(found.Before, found.After, 0)
 		changes = append(changes, change)
 	}
+	slices.SortStableFunc(changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
 	return changes
 }

@@ -76,7 +76,10 @@ func RuleNamed(name string) (Rule, bool) {
 // RuleNames yields the name of every rule.
 func RuleNames() iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for i := 0; i < len(Rules) && yield(Rules[i].Name); i++ {
+		for _, rule := range Rules {
+			if !yield(rule.Name) {
+				return
+			}
 		}
 	}
 }

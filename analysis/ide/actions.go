@@ -131,7 +131,7 @@ func (v *View) FixAll(ctx context.Context) (*Action, error) {
 	if tidy.Edits != nil {
 		if tidied, err := report.Verify(ctx, tidy); err == nil {
 			others := slices.DeleteFunc(slices.Clone(action.Rewrites), func(r source.Rewrite) bool { return r.File.Path == v.Open.Path })
-			action.Rewrites = append(others, source.Replacement(v.Open.Source(), tidied[0].NewText))
+			action.Rewrites = slices.Concat(others, []source.Rewrite{source.Replacement(v.Open.Source(), tidied[0].NewText)})
 		}
 	}
 	if action.Rewrites == nil {

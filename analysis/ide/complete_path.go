@@ -40,8 +40,7 @@ func (v *View) completeReference(offset int) *Completions {
 	path := options.SplitPath(written)
 	parent, typed := path[:len(path)-1], path[len(path)-1]
 	list := &Completions{Span: file.Span(offset-len(typed), offset), inReference: true}
-	for end := &list.Span.End; *end < line.End && isNameByte(file.Text[*end]); *end++ {
-	}
+	list.Span.End = reclass.NameEnd(file.Text, offset)
 	after := file.Text[list.Span.End:max(line.End, list.Span.End)]
 	for _, key := range v.keysAt(list, parent, typed, true) {
 		item := Item{Label: key.name, Text: key.name, Detail: key.detail, Preview: words.Shorten(key.detail, 30), Kind: ParameterItem}
@@ -57,10 +56,6 @@ func (v *View) completeReference(offset int) *Completions {
 		list.Items = append(list.Items, item)
 	}
 	return list
-}
-
-func isNameByte(c byte) bool {
-	return c == '_' || c == '-' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }
 
 // addInheritedKeys offers the keys that other classes set in this mapping, to override.

@@ -11,8 +11,11 @@ import (
 	"k8s-pillar-ls/analysis/reclass"
 )
 
-// MaxRepeat bounds the count of one repeated entry.
-const MaxRepeat = 10_000
+// Limits on the count of one repeated entry, and on the machines of one model.
+const (
+	MaxRepeat = 10_000
+	MaxNodes  = 50_000
+)
 
 type instance struct {
 	host   string

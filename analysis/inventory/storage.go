@@ -37,7 +37,7 @@ func (o *Offspring) addStorageNodes(storage reclass.Value) {
 
 	for entry := range storage.Get("node").Items() {
 		switch name := entry.Get("name"); {
-		case name.Kind().IsUnsure():
+		case name.Kind().IsUnsure() || len(nodes) > MaxNodes:
 			o.Underived++
 		case !name.Kind().IsScalar():
 		case !entry.Get("repeat").Exists():

@@ -16,9 +16,6 @@ import (
 	"k8s-pillar-ls/analysis/source"
 )
 
-// MaxNodes bounds the machines of one model.
-const MaxNodes = 20_000
-
 // A census finds the machines of a model: node files, then the Salt masters that have none, then what they generate.
 type census struct {
 	*Model
@@ -54,8 +51,8 @@ func (c *census) run() {
 }
 
 func (c *census) admit(plans []plan) {
-	if room := MaxNodes - len(c.nodes); len(plans) > room {
-		message := fmt.Sprintf("the model has more than the limit of %d nodes; this one and %d more are not checked", MaxNodes, len(plans)-room-1)
+	if room := inventory.MaxNodes - len(c.nodes); len(plans) > room {
+		message := fmt.Sprintf("the model has more than the limit of %d nodes; this one and those after it are not checked", inventory.MaxNodes)
 		place := plans[room].place
 		if place.File == nil {
 			place = c.files[plans[room].key.slot].Source().Span(0, 0)

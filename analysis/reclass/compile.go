@@ -228,11 +228,7 @@ func (c *compiler) compileTemplate(t *term) {
 		t.kind, t.more = kindTemplate, &termMore{template: parsed}
 		t.flags |= dynamic
 	default:
-		var text strings.Builder
-		for _, part := range parsed.parts {
-			text.WriteString(part.text)
-		}
-		t.text = text.String()
+		t.text = literalText(parsed.parts)
 	}
 }
 
@@ -240,7 +236,7 @@ func (c *compiler) parseTemplate(text string, n *yamldoc.Node) (template, bool) 
 	parser := templateParser{Options: c.Options, node: n, text: text, anchored: c.anchor != nil, references: c.entity.References}
 	parsed := parser.parse()
 	if err := parser.err; err != nil {
-		problem := Problem{Kind: ReferenceSyntax, Message: err.message}
+		problem := Problem{Kind: err.kind, Message: err.message}
 		if n != nil {
 			if problem.Span = n.Span(); c.anchor == nil {
 				problem.Span = n.TextSpan(err.start, err.end)

@@ -63,7 +63,10 @@ func (e *Entity) Sets(path ...string) Place { return Value{term: e.at(path)}.Wri
 func (e *Entity) KeysAt(path ...string) iter.Seq2[string, bool] {
 	return func(yield func(string, bool) bool) {
 		if t := e.at(path); t != nil && t.kind == Map {
-			for i := 0; i < len(t.items) && yield(t.items[i].name, t.items[i].kind == Map); i++ {
+			for _, member := range t.items {
+				if !yield(member.name, member.kind == Map) {
+					return
+				}
 			}
 		}
 	}

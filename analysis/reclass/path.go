@@ -77,3 +77,16 @@ func (o *Options) KeyName(key *yamldoc.Node) string {
 	name, _, _ := o.SplitKey(key.Target().Text)
 	return name
 }
+
+// IsNameByte reports whether c is usual in a key: a letter, a digit, _ or -.
+func IsNameByte(c byte) bool {
+	return c == '_' || c == '-' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
+}
+
+// NameEnd returns where the name that goes on at offset ends.
+func NameEnd(text string, offset int) int {
+	for offset < len(text) && IsNameByte(text[offset]) {
+		offset++
+	}
+	return offset
+}

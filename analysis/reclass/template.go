@@ -86,6 +86,18 @@ func referencesOf(parts []part) []*Reference {
 	return references
 }
 
+// literalText joins parts that have no references.
+func literalText(parts []part) string {
+	if len(parts) == 1 {
+		return parts[0].text
+	}
+	var text strings.Builder
+	for _, part := range parts {
+		text.WriteString(part.text)
+	}
+	return text.String()
+}
+
 // A template is a string with references in it, or one inventory query.
 type template struct {
 	parts  []part
@@ -96,6 +108,7 @@ type template struct {
 type syntaxError struct {
 	start, end int
 	message    string
+	kind       ProblemKind
 }
 
 // maxReferenceNesting bounds ${a:${b:${…}}}.
@@ -154,7 +167,7 @@ func (p *templateParser) nextEscaped(escapes int, tokens ...string) bool {
 
 func (p *templateParser) fail(start int, format string, args ...any) {
 	if p.err == nil {
-		p.err = &syntaxError{start, min(max(p.at, start+1), len(p.text)), fmt.Sprintf(format, args...)}
+		p.err = &syntaxError{start, min(max(p.at, start+1), len(p.text)), fmt.Sprintf(format, args...), ReferenceSyntax}
 	}
 	p.at = len(p.text)
 }
@@ -241,6 +254,7 @@ func (p *templateParser) reference(depth int) *Reference {
 		switch {
 		case depth > maxReferenceNesting:
 			p.fail(start, "references are nested deeper than the limit of %d", maxReferenceNesting)
+			p.err.kind = LimitExceeded
 			return reference
 		case p.at == len(p.text):
 			p.at = start + len(p.ReferenceOpen)
@@ -262,11 +276,7 @@ func (p *templateParser) reference(depth int) *Reference {
 	case computed:
 		reference.parts = append([]part(nil), parts...)
 	default:
-		path := ""
-		for _, part := range parts {
-			path += part.text
-		}
-		reference.Path = p.SplitPath(path)
+		reference.Path = p.SplitPath(literalText(parts))
 		reference.prepare()
 	}
 	p.references = append(p.references, reference)

@@ -29,11 +29,11 @@ func (r *repository) command(args ...string) *exec.Cmd {
 	command := exec.Command("git", append([]string{"-c", "core.fsmonitor=false", "-c", "protocol.allow=never"}, args...)...)
 	command.Dir = r.dir
 	// A git hook sets these for its own repository, and they would mislead the commands for a submodule.
-	environment := slices.DeleteFunc(os.Environ(), func(setting string) bool {
+	command.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {
 		name, _, _ := strings.Cut(setting, "=")
 		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE"
 	})
-	command.Env = append(environment, "GIT_NO_LAZY_FETCH=1", "GIT_OPTIONAL_LOCKS=0", "GIT_ALLOW_PROTOCOL=")
+	command.Env = append(command.Env, "GIT_NO_LAZY_FETCH=1", "GIT_OPTIONAL_LOCKS=0", "GIT_ALLOW_PROTOCOL=")
 	return command
 }
 

@@ -55,10 +55,6 @@ func (s referenceScanner) scan(steps []yamldoc.Step) {
 	}
 }
 
-func isNameByte(c byte) bool {
-	return c == '_' || c == '-' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
-}
-
 // scanText finds each path of two or more names in value.Text[from:to], and looks at what stands around it.
 func (s referenceScanner) scanText(value *yamldoc.Node, from, to int) {
 	text, options := value.Text[:to], s.content.Options
@@ -68,12 +64,11 @@ func (s referenceScanner) scanText(value *yamldoc.Node, from, to int) {
 			return
 		}
 		start, end := next+at, next+at
-		for start > from && isNameByte(text[start-1]) {
+		for start > from && reclass.IsNameByte(text[start-1]) {
 			start--
 		}
-		for strings.HasPrefix(text[end:], options.Delimiter) && end+len(options.Delimiter) < to && isNameByte(text[end+len(options.Delimiter)]) {
-			for end += len(options.Delimiter); end < to && isNameByte(text[end]); end++ {
-			}
+		for strings.HasPrefix(text[end:], options.Delimiter) && end+len(options.Delimiter) < to && reclass.IsNameByte(text[end+len(options.Delimiter)]) {
+			end = reclass.NameEnd(text, end+len(options.Delimiter))
 		}
 		if start < next+at && end > next+at {
 			s.judge(value, text[from:start], start, end)
@@ -85,7 +80,7 @@ func (s referenceScanner) scanText(value *yamldoc.Node, from, to int) {
 func (s referenceScanner) judge(value *yamldoc.Node, before string, start, end int) {
 	options := s.content.Options
 	isParam := strings.HasPrefix(value.Text[start:], inventory.Param+options.Delimiter)
-	if !isParam && strings.IndexAny(before[max(len(before)-1, 0):], "{(<") < 0 {
+	if !isParam && !strings.ContainsAny(before[max(len(before)-1, 0):], "{(<") {
 		return
 	}
 	// This one is escaped, or is a real reference in text that reclass never gets to parse.

@@ -40,7 +40,8 @@ func (r *fileReport) readSuppressions(doc *yamldoc.Doc) {
 			line = 0
 		case strings.TrimSpace(file.Text[file.LineAt(comment.Start).Start:comment.Start]) == "":
 			// A comment on a line of its own is about the next line that is no comment.
-			for line++; line < file.LineCount() && strings.HasPrefix(strings.TrimSpace(file.Line(line-1).Text()), "#"); line++ {
+			for line < file.LineCount() && strings.HasPrefix(strings.TrimSpace(file.Line(line-1).Text()), "#") {
+				line++
 			}
 		}
 

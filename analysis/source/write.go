@@ -8,18 +8,18 @@ import (
 )
 
 // Reach returns the real path of a file, and whether that is still below root. A write must never leave the root.
-func Reach(fsys FS, root, path string) (real string, inside bool) {
-	real, err := fsys.RealPath(path)
+func Reach(fsys FS, root, path string) (target string, inside bool) {
+	target, err := fsys.RealPath(path)
 	realRoot, rootErr := fsys.RealPath(root)
 	if err != nil || rootErr != nil {
 		// A file that is not saved yet is where its folder is.
 		if dir := filepath.Dir(path); dir != path && Within(root, dir) {
-			real, inside = Reach(fsys, root, dir)
-			return filepath.Join(real, filepath.Base(path)), inside
+			target, inside = Reach(fsys, root, dir)
+			return filepath.Join(target, filepath.Base(path)), inside
 		}
 		return path, false
 	}
-	return real, Within(realRoot, real)
+	return target, Within(realRoot, target)
 }
 
 // WriteAll writes every rewrite to disk, or none. Each file is replaced in one step and keeps its mode and owner.

@@ -86,7 +86,7 @@ func Copy(mapping *Node, p Pair) Snippet {
 	file, span, column := p.Key.File, p.Span(), p.Key.Column()
 	value := p.Value
 	s := Snippet{Key: p.Key.FullSpan().Text()}
-	first, last := file.LineOf(span.Start), file.LineOf(span.End)
+	first := file.LineOf(span.Start)
 	if mapping.Style == Flow {
 		s.Rest, s.fitsBraces = file.Text[p.Key.end:span.End], true
 		s.Rest = strings.NewReplacer("\r\n", "\n  ", "\n", "\n  ").Replace(s.Rest)
@@ -108,7 +108,7 @@ func Copy(mapping *Node, p Pair) Snippet {
 	for line := first + 1; line <= lastComment; line++ {
 		s.Rest += "\n" + dedent(line)
 	}
-	s.fitsBraces = first == lastComment && first == last && s.Comments == nil && span.End == file.Line(first).End &&
+	s.fitsBraces = first == lastComment && s.Comments == nil && span.End == file.Line(first).End &&
 		(value.Style != Plain && value.Style != BlockText || value.Kind == Alias || IsWord(value.Span().Text()))
 	return s
 }
@@ -180,10 +180,7 @@ func (n *Node) contentFollows(key *Node) int {
 	if start == int(n.start) {
 		return afterColon(text, int(key.end))
 	}
-	for start < int(n.start) && blankWidth(text, start) == 0 {
-		start++
-	}
-	return start
+	return min(wordEnd(text, start), int(n.start))
 }
 
 // Insert returns the edits that put an entry before another and its comments, or last if before is the zero Pair.

@@ -141,7 +141,10 @@ func (n *Node) Written() iter.Seq2[*Node, *Node] {
 		if n == nil || n.Kind != Map {
 			return
 		}
-		for i := 0; i < len(n.Children) && yield(&n.Children[i], &n.Children[i+1]); i += 2 {
+		for i := 0; i < len(n.Children); i += 2 {
+			if !yield(&n.Children[i], &n.Children[i+1]) {
+				return
+			}
 		}
 	}
 }
@@ -153,7 +156,10 @@ func (n *Node) Items() iter.Seq[*Node] {
 		if n == nil || n.Kind != List {
 			return
 		}
-		for i := 0; i < len(n.Children) && yield(&n.Children[i]); i++ {
+		for i := range n.Children {
+			if !yield(&n.Children[i]) {
+				return
+			}
 		}
 	}
 }

@@ -23,7 +23,7 @@ var (
 	timePattern = regexp.MustCompile(
 		`^(\d{4})-(\d\d?)-(\d\d?)(?:(?:[Tt]|[ \t]+)(\d\d?):(\d\d):(\d\d)(?:\.(\d*))?(?:[ \t]*(Z|([-+])(\d\d?)(?::(\d\d))?))?)?$`)
 
-	errUnknownTag = errors.New("only the tags of plain data are supported, such as !!str; quote a value that starts with !")
+	errUnknownTag = errors.New("only the tags of plain data are supported, such as !!str; quote a value that starts with an exclamation mark")
 	errNoNumber   = errors.New("reclass takes this for a number and fails to read it; quote it")
 	errNoDate     = errors.New("reclass takes this for a date and fails, because there is no such date; quote it")
 )

@@ -58,8 +58,8 @@ func (c *cursor) seek(line, column int) int {
 		c.line, c.column, c.offset = line, 1, int(c.lineStarts[max(line, 1)-1])
 	}
 	for ; c.column < column && c.offset < len(c.text); c.column++ {
-		for c.offset++; c.offset < len(c.text) && !utf8.RuneStart(c.text[c.offset]); c.offset++ {
-		}
+		_, size := utf8.DecodeRuneInString(c.text[c.offset:])
+		c.offset += size
 	}
 	return c.offset
 }
@@ -78,6 +78,13 @@ func blankWidth(text string, offset int) int {
 func skipBlanks(text string, offset int) int {
 	for width := blankWidth(text, offset); width > 0; width = blankWidth(text, offset) {
 		offset += width
+	}
+	return offset
+}
+
+func wordEnd(text string, offset int) int {
+	for offset < len(text) && blankWidth(text, offset) == 0 {
+		offset++
 	}
 	return offset
 }
@@ -106,8 +113,7 @@ func skipProperties(text string, offset int, empty bool, y *yaml.Node) int {
 		case anchor && strings.HasPrefix(rest, "&"+y.Anchor):
 			anchor, end = false, offset+1+len(y.Anchor)
 		case tag && strings.HasPrefix(rest, "!"):
-			for tag, end = false, offset; end < len(text) && blankWidth(text, end) == 0; end++ {
-			}
+			tag, end = false, wordEnd(text, offset)
 		case empty:
 			return end
 		default:

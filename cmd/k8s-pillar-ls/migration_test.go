@@ -40,7 +40,8 @@ func deployed(network any, layout string) map[string]map[string]any {
 	result := map[string]map[string]any{}
 	for _, cni := range []string{"calico", "opencontrail", "flannel", "genie"} {
 		listed, _ := at(network, "cnis").([]any)
-		if !(layout != "enabled" && slices.Contains(listed, any(cni)) || layout != "cnis" && at(network, cni, "enabled") == true || layout == "" && at(network, "engine") == cni) {
+		runs := layout != "enabled" && slices.Contains(listed, any(cni)) || layout != "cnis" && at(network, cni, "enabled") == true || layout == "" && at(network, "engine") == cni
+		if !runs {
 			continue
 		}
 		result[cni] = map[string]any{}

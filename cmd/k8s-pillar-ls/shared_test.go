@@ -103,7 +103,7 @@ func TestLabAsOnALaptop(t *testing.T) {
 	for _, name := range []string{"nodes", "classes/service", "reclass-config.yml"} {
 		check(t, os.RemoveAll(filepath.Join(dir, name)))
 	}
-	editFile(t, dir, "classes/cluster/k8s-ha-calico/kubernetes/compute.yml", "${_param:single_address}", "${_param:single_adress}")
+	editFile(t, dir, "classes/cluster/k8s-ha-calico/kubernetes/compute.yml", "${_param:single_address}", "${_param:singel_address}")
 	messages := unresolved()
 	if !slices.ContainsFunc(messages, func(message string) bool { return strings.Contains(message, "did you mean ${_param:single_address}?") }) {
 		t.Errorf("the slip is not found among %q", messages)
@@ -205,7 +205,7 @@ var labEdits = [][3]string{
 	{"classes/system/kubernetes/pool/cluster.yml", "iptables: false", "iptables: true"},
 	{"classes/system/kubernetes/pool/cluster.yml", "hyperkube-amd64:v1.6.2-2", "hyperkube-amd64:v1.9.0"},
 	{"classes/cluster/k8s-ha-calico/kubernetes/init.yml", "kubernetes_control_node01_deploy_address:", "kubernetes_control_node01_boot_address:"},
-	{"classes/cluster/k8s-ha-calico/kubernetes/compute.yml", "${_param:single_address}", "${_param:single_adress}"},
+	{"classes/cluster/k8s-ha-calico/kubernetes/compute.yml", "${_param:single_address}", "${_param:singel_address}"},
 	{"classes/system/nagios/server/init.yml", "${_param:nagios_ui_port}", "8001"},
 	{"classes/cluster/k8s-ha-contrail/kubernetes/compute.yml", "engine: opencontrail", "engine: calico"},
 	{"classes/cluster/k8s-ha-contrail/kubernetes/compute.yml", "- system.linux.system.repo.docker_legacy\n", ""},

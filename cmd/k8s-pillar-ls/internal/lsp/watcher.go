@@ -127,9 +127,8 @@ func (w *watcher) run() {
 				w.forget(event.Name)
 				rescan = true
 			}
-		case <-w.notifier.Errors:
-			// Events were lost.
-			rescan = true
+		case lost := <-w.notifier.Errors:
+			rescan = rescan || lost != nil
 		case <-settled:
 			w.changed(slices.Collect(maps.Keys(paths)), rescan)
 			paths, rescan, settled = map[string]bool{}, false, nil

@@ -24,11 +24,11 @@ func (p *Printer) checkGitHub(check *Check) {
 		if start.Line == end.Line {
 			place += fmt.Sprintf(",col=%d,endColumn=%d", start.Column, max(end.Column-1, start.Column))
 		}
-		message := f.textWithNodes()
+		lines := []string{f.textWithNodes()}
 		for _, related := range f.Related {
-			message += "\n" + p.Place(related.Span) + ": " + related.Message
+			lines = append(lines, p.Place(related.Span)+": "+related.Message)
 		}
-		p.write(fmt.Sprintf("::%s %s,title=%s::%s\n", githubLevels[f.Severity], place, f.Rule, Clean(githubData.Replace(message))))
+		p.write(fmt.Sprintf("::%s %s,title=%s::%s\n", githubLevels[f.Severity], place, f.Rule, Clean(githubData.Replace(strings.Join(lines, "\n")))))
 	}
 	p.summaryText(&check.Summary)
 }

@@ -1,0 +1,177 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	lsp "k8s-pillar-ls/internal/lspclient"
+)
+
+const (
+	clusterClass = "classes/cluster/k8s-ha-calico/kubernetes/compute.yml"
+	// Every node includes this one.
+	commonClass = "classes/service/salt/minion/master.yml"
+)
+
+// A session is one server with the two classes open.
+type session struct {
+	*lsp.Client
+	root  string
+	texts map[string]string
+	edits int
+}
+
+// The peer must not ask a schema store for anything.
+var peerSettings = map[string]any{"workspace/configuration": []any{
+	lsp.Object{"validate": true, "hover": true, "completion": true, "schemaStore": lsp.Object{"enable": false}, "kubernetesCRDStore": lsp.Object{"enable": false}},
+	lsp.Object{}, lsp.Object{}, lsp.Object{}, lsp.Object{},
+}}
+
+// startSession returns the time from the start of the process to the first diagnostics of an open file.
+func startSession(root string, command ...string) (*session, time.Duration) {
+	start := time.Now()
+	s := &session{Client: must(lsp.Start(exec.Command(command[0], command[1:]...), peerSettings)), root: root, texts: map[string]string{}}
+	check(s.Initialize(json.RawMessage(`{"workspace": {"configuration": true}, "textDocument": {"hover": {"contentFormat": ["markdown"]}}}`), root))
+	s.open(clusterClass)
+	first := time.Since(start)
+	s.open(commonClass)
+	return s, first
+}
+
+func (s *session) open(name string) {
+	path := filepath.Join(s.root, name)
+	s.texts[name] = string(must(os.ReadFile(path)))
+	check(s.Open(path, s.texts[name]))
+	s.await(func(state lsp.State) bool { return state.Publications[path] > 0 })
+}
+
+func (s *session) await(holds func(lsp.State) bool) {
+	if !s.Await(time.Minute, holds) {
+		log.Panic("no diagnostics came")
+	}
+}
+
+// edit adds a key twice, under a new name each time. Every node of the class gets another value by it,
+// and both servers report the repeat. The returned function waits for that.
+func (s *session) edit(name string) (wait func()) {
+	s.edits++
+	path, text := filepath.Join(s.root, name), s.texts[name]
+	added := fmt.Sprintf("  k%d: 1\n  k%[1]d: 2\n", s.edits) + strings.Repeat("\n", s.edits%2)
+	before := s.State().Publications[path]
+	check(s.Change(path, nil, text+strings.Repeat("\n", s.edits%2)+added))
+	return func() { s.await(func(state lsp.State) bool { return state.Publications[path] > before }) }
+}
+
+func sample(count int, prepare func() (cleanUp func()), work func()) time.Duration {
+	times := make([]time.Duration, count)
+	for i := range times {
+		cleanUp := prepare()
+		start := time.Now()
+		work()
+		times[i] = time.Since(start)
+		cleanUp()
+	}
+	return percentile(times, 95)
+}
+
+func atRest() func() { return func() {} }
+
+func (s *session) timeEdits(name string) time.Duration {
+	return sample(40, atRest, func() { s.edit(name)() })
+}
+
+// request returns a call at the first parameter reference of a class, just after its colon.
+func (s *session) request(method, name string) func() {
+	const opener = "${_param:"
+	before, _, _ := strings.Cut(s.texts[name], opener)
+	position := lsp.Position{Line: strings.Count(before, "\n"), Character: len(before) - strings.LastIndex(before, "\n") - 1 + len(opener)}
+	params := lsp.At(filepath.Join(s.root, name), &position)
+	params["range"], params["context"] = lsp.Range{End: lsp.Position{Line: 60}}, lsp.Object{"diagnostics": []any{}, "includeDeclaration": true, "triggerKind": 1}
+	params["newName"], params["query"] = "renamed", "address"
+	return func() { check(s.Call(method, params, new(json.RawMessage))) }
+}
+
+func timeEditor(m *models) {
+	lab := filepath.Join(*shared, "models/lab")
+	table("At p95", "yaml-language-server", "The lab", "2,490 node files")
+	var sessions []*session
+	first := []string{"first diagnostics (median)"}
+	for _, server := range [][]string{{lab, *peer, "--stdio"}, {lab, *program}, {m.grown(10), *program}} {
+		var times []time.Duration
+		for i := range 5 {
+			s, took := startSession(server[0], server[1:]...)
+			if times = append(times, took); i == 4 {
+				sessions = append(sessions, s)
+			} else {
+				check(s.Stop())
+			}
+		}
+		first = append(first, spell(percentile(times, 50)))
+	}
+	row(first...)
+	each := func(label string, withPeer bool, measure func(*session) time.Duration) {
+		cells := []string{label}
+		for i, s := range sessions {
+			if cells = append(cells, ""); withPeer || i > 0 {
+				cells[i+1] = spell(measure(s))
+			}
+		}
+		row(cells...)
+	}
+	each("edit to diagnostics, cluster class", true, func(s *session) time.Duration { return s.timeEdits(clusterClass) })
+	each("edit to diagnostics, common class", true, func(s *session) time.Duration { return s.timeEdits(commonClass) })
+	for _, method := range []string{"hover", "completion", "definition"} {
+		for _, class := range [][2]string{{"cluster class", clusterClass}, {"common class", commonClass}} {
+			each(method+", "+class[0], method != "definition", func(s *session) time.Duration {
+				return sample(200, atRest, s.request("textDocument/"+method, class[1]))
+			})
+		}
+		each(method+", common class, while it is checked again", false, func(s *session) time.Duration {
+			return sample(40, func() func() { return s.edit(commonClass) }, s.request("textDocument/"+method, commonClass))
+		})
+	}
+	for _, method := range []string{"references", "inlayHint", "codeLens", "semanticTokens/full", "documentSymbol"} {
+		each(method+", common class", false, func(s *session) time.Duration {
+			return sample(40, atRest, s.request("textDocument/"+method, commonClass))
+		})
+	}
+	each("workspace symbols", false, func(s *session) time.Duration { return sample(40, atRest, s.request("workspace/symbol", commonClass)) })
+	each("code actions with both migrations", false, func(s *session) time.Duration {
+		return sample(5, atRest, s.request("textDocument/codeAction", clusterClass))
+	})
+	each("rename", false, func(s *session) time.Duration {
+		return sample(5, atRest, s.request("textDocument/rename", clusterClass))
+	})
+	watchMemory(sessions[1])
+	for _, s := range sessions {
+		check(s.Stop())
+	}
+}
+
+var residentSize = regexp.MustCompile(`VmRSS:\s*(\d+)\d{3} kB`)
+
+// watchMemory reads Linux's /proc.
+func watchMemory(s *session) {
+	proc := func(name string) string {
+		return string(must(os.ReadFile(fmt.Sprintf("/proc/%d/%s", s.Process.Process.Pid, name))))
+	}
+	var sizes []string
+	for range 5 {
+		for range 2000 {
+			s.edit(clusterClass)()
+		}
+		sizes = append(sizes, residentSize.FindStringSubmatch(proc("status"))[1])
+	}
+	ticks := func() []string { return strings.Fields(proc("stat"))[13:15] }
+	time.Sleep(2 * time.Second)
+	before := ticks()
+	time.Sleep(10 * time.Second)
+	fmt.Printf("\nResident MB after each 2,000 edits of the lab: %s. CPU ticks (user, system) before and after 10 idle seconds: %v, %v.\n", strings.Join(sizes, ", "), before, ticks())
+}
