@@ -6,13 +6,14 @@ import (
 	"k8s-pillar-ls/analysis/reclass"
 )
 
-// AppendPillar appends a node's classes, applications and parameters as a YAML mapping at the given indentation.
+// AppendPillar appends a node's parameters, applications and classes as a YAML mapping at the given indentation.
 func AppendPillar(out []byte, pillar *reclass.Pillar, indent int, secrecy Secrecy) []byte {
 	margin := strings.Repeat(" ", indent)
+	out = AppendYAML(append(out, margin+"parameters:"...), pillar.Remembering().Parameters(), indent, secrecy)
 	for _, list := range []struct {
 		key   string
 		names []string
-	}{{"classes", pillar.ClassNames()}, {"applications", pillar.Applications()}} {
+	}{{"applications", pillar.Applications()}, {"classes", pillar.ClassNames()}} {
 		if out = append(out, margin+list.key+":"...); len(list.names) == 0 {
 			out = append(out, " []"...)
 		}
@@ -21,5 +22,5 @@ func AppendPillar(out []byte, pillar *reclass.Pillar, indent int, secrecy Secrec
 		}
 		out = append(out, '\n')
 	}
-	return AppendYAML(append(out, margin+"parameters:"...), pillar.Remembering().Parameters(), indent, secrecy)
+	return out
 }

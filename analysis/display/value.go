@@ -31,6 +31,9 @@ func (s Secrecy) hides(v reclass.Value) bool {
 func Inline(v reclass.Value, limit int) string {
 	w := yamlWriter{secrecy: Hide, limit: limit * utf8.UTFMax}
 	w.flow(v)
+	if v.Len() == 0 && !strings.ContainsAny(v.Text(), " \n") {
+		return words.Abridge(string(w.text), limit)
+	}
 	return words.Shorten(string(w.text), limit)
 }
 

@@ -80,6 +80,9 @@ func (v *View) Reach() (text string, hasNodes bool) {
 	case len(nodes) == 0 || !nodes[0].IsMachine():
 		return "No node includes this class", false
 	case v.Open.Role == model.NodeFile:
+		if v.Failure(nodes[0]) != nil {
+			return "1 node, which does not render: " + v.Open.Name, true
+		}
 		return "1 node: " + v.Open.Name, true
 	case len(nodes) == 1:
 		return "1 node includes this class", true
@@ -143,7 +146,7 @@ func Tokens(content *model.Content) []Token {
 
 // RenderedPillar returns a node as YAML, with its secrets hidden.
 func RenderedPillar(m *model.Model, node *model.Node) string {
-	text := fmt.Appendf(nil, "# %s, as reclass resolves it. Secrets are hidden; k8s-pillar-ls render prints them.\n", display.AppendString(nil, node.ID))
+	text := fmt.Appendf(nil, "# %s, as reclass resolves it.\n# Secrets are hidden; k8s-pillar-ls render prints them.\n", display.AppendString(nil, node.ID))
 	if failure := m.Failure(node); failure != nil {
 		place := fmt.Sprintf("%s:%d: %s", m.Config.Relative(failure.Span.File.Path), failure.Span.Line(), failure.Message)
 		text = fmt.Appendf(text, "# reclass fails on this node, so what follows is only what does resolve.\n# %s\n", display.AppendString(nil, place))

@@ -7,6 +7,7 @@ import (
 	"k8s-pillar-ls/analysis/display"
 	"k8s-pillar-ls/analysis/model"
 	"k8s-pillar-ls/analysis/reclass"
+	"k8s-pillar-ls/analysis/source"
 	"k8s-pillar-ls/analysis/words"
 )
 
@@ -43,7 +44,7 @@ func (v *View) completeReference(offset int) *Completions {
 	list.Span.End = reclass.NameEnd(file.Text, offset)
 	after := file.Text[list.Span.End:max(line.End, list.Span.End)]
 	for _, key := range v.keysAt(list, parent, typed, true) {
-		item := Item{Label: key.name, Text: key.name, Detail: key.detail, Preview: words.Shorten(key.detail, 30), Kind: ParameterItem}
+		item := Item{Label: key.name, Text: key.name, Detail: key.detail, Preview: words.Abridge(key.detail, 30), Kind: ParameterItem}
 		switch {
 		case key.isMapping && !strings.HasPrefix(after, options.Delimiter):
 			item.Text += options.Delimiter
@@ -62,7 +63,7 @@ func (v *View) completeReference(offset int) *Completions {
 func (v *View) addInheritedKeys(list *Completions, c *cursorContext, path []string) {
 	for _, key := range v.keysAt(list, path, c.typed, false) {
 		if !slices.Contains(c.siblings, key.name) {
-			list.Items = append(list.Items, Item{Label: key.name, Text: keyText(list, key.name, key.isMapping), Detail: key.detail, Preview: words.Shorten(key.detail, 30), Kind: KeyItem})
+			list.Items = append(list.Items, Item{Label: key.name, Text: keyText(list, key.name, key.isMapping), Detail: key.detail, Preview: words.Abridge(key.detail, 30), Kind: KeyItem})
 		}
 	}
 }
@@ -98,12 +99,15 @@ func (v *View) keysAt(list *Completions, path []string, typed string, forReferen
 		if first.Kind() == reclass.Map || first.Kind() == reclass.List {
 			return text
 		}
+		texts := []string{text}
 		for _, sample := range samples {
-			if other := sample.Pillar.Get(path...).Get(name); sample != node && other.Exists() && !reclass.Equal(first, other) {
-				return text + " | " + display.Inline(other, 60) + " | …"
+			if other := sample.Pillar.Get(path...).Get(name); sample != node && other.Exists() && other.Text() != first.Text() {
+				if text := display.Inline(other, 60); !slices.Contains(texts, text) {
+					texts = append(texts, text)
+				}
 			}
 		}
-		return text
+		return strings.Join(texts, " | ")
 	}
 	byName := func(a, b candidate) int { return strings.Compare(a.name, b.name) }
 
@@ -122,15 +126,21 @@ func (v *View) keysAt(list *Completions, path []string, typed string, forReferen
 		})
 	}
 	for _, file := range v.MergedBy(nodes) {
-		if file.Path != v.Open.Path && !list.IsPartial {
+		if !list.IsPartial && file.Path != v.Open.Path {
 			addFrom(file.Content().Entity, maxVisibleKeys, func(name string) string {
-				at := slices.IndexFunc(nodes, func(node *model.Node) bool { return v.Merges(node, file) })
-				return preview(nodes[at], name)
+				both := v.Including(file.Path)
+				if len(nodes) == 1 || !nodes[0].IsMachine() {
+					both = nodes
+				}
+				at := slices.IndexFunc(both, func(node *model.Node) bool { return v.Merges(node, file) && v.Merges(node, v.Open) })
+				return preview(both[at], name)
 			})
 		}
 	}
+	entries := map[source.Span]bool{}
 	for _, node := range nodes {
-		if node.Master != nil {
+		if node.Master != nil && !list.IsPartial && !entries[node.Place] {
+			entries[node.Place] = true
 			addFrom(node.Pillar.Node.Entity, maxVisibleKeys, func(name string) string { return preview(node, name) })
 		}
 	}
@@ -138,7 +148,10 @@ func (v *View) keysAt(list *Completions, path []string, typed string, forReferen
 
 	visible := len(keys)
 	for _, file := range v.Files() {
-		if entity := file.Content().Entity; forReference && entity != nil && !list.IsPartial && file.Path != v.Open.Path {
+		if !forReference || list.IsPartial {
+			break
+		}
+		if entity := file.Content().Entity; entity != nil && file.Path != v.Open.Path {
 			addFrom(entity, visible+maxOtherKeys, func(string) string { return "not on this file's nodes; set in " + file.Name })
 		}
 	}

@@ -1,6 +1,7 @@
 package ide
 
 import (
+	"cmp"
 	"slices"
 
 	"k8s-pillar-ls/analysis/model"
@@ -33,8 +34,8 @@ func groupValues(t *target) (groups []*valueGroup, ungrouped int) {
 	var secrets *valueGroup
 	for _, node := range t.nodes {
 		path, value := t.on(node)
-		kind := value.Kind()
-		key, isContainer := scalar{kind, value.Text()}, kind == reclass.List || kind == reclass.Map
+		kind, text := value.Scalar()
+		key, isContainer := scalar{kind, text}, kind == reclass.List || kind == reclass.Map
 		group := scalars[key]
 		if isContainer {
 			if at := slices.IndexFunc(containers, func(g *valueGroup) bool { return reclass.Equal(g.value, value) }); at >= 0 {
@@ -61,8 +62,18 @@ func groupValues(t *target) (groups []*valueGroup, ungrouped int) {
 		}
 		group.add(node, value.Written())
 	}
-	slices.SortStableFunc(groups, func(a, b *valueGroup) int { return len(b.nodes) - len(a.nodes) })
+	slices.SortStableFunc(groups, func(a, b *valueGroup) int {
+		// What is known comes before what only a registering machine will tell.
+		return cmp.Or(cmp.Compare(rankOf(a), rankOf(b)), len(b.nodes)-len(a.nodes))
+	})
 	return groups, ungrouped
+}
+
+func rankOf(g *valueGroup) int {
+	if g.value.Kind() == reclass.Unknown {
+		return 1
+	}
+	return 0
 }
 
 // maxWinners bounds the places kept for one value. A value that each node sets for itself has thousands.

@@ -198,8 +198,10 @@ func (w *hoverWriter) describeGroup(t *target, group *valueGroup, isOnly bool) {
 	default:
 		lines = append(lines, w.Code(display.Inline(group.value, 80))+who)
 	}
-	if group.value.Kind() == reclass.Unknown {
-		lines = append(lines, "Known only once the machine registers, or the missing classes are there")
+	if group.value.Kind() == reclass.Unknown && strings.Contains(group.value.Text(), "<<") {
+		lines = append(lines, "Known only once the machine registers")
+	} else if group.value.Kind() == reclass.Unknown {
+		lines = append(lines, "Not known from this checkout")
 	}
 	if lines = append(lines, w.provenance(t, group, isOnly)...); lines != nil {
 		w.add(lines...)

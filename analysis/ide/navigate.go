@@ -31,34 +31,47 @@ func (v *View) Definition(offset int) (origin source.Span, places []source.Span,
 			places = append(places, definitionsIn(file, t.path)...)
 		}
 	}
-	return t.span, inOrder(places), !slices.ContainsFunc(places, func(span source.Span) bool { return !v.isCurrent(span) })
+	return t.span, places, !slices.ContainsFunc(places, func(span source.Span) bool { return !v.isCurrent(span) })
 }
 
+// maxDefinitions is more than anyone reads. A parameter that each node sets for itself may have thousands.
+const maxDefinitions = 300
+
 func winningPlaces(t *target) []source.Span {
-	var places []source.Span
+	var places, placeholders []source.Span
 	seen := map[reclass.Identity]bool{}
+	listed := map[source.Span]bool{{}: true}
+	add := func(list []source.Span, place reclass.Place) []source.Span {
+		if span := place.KeySpan(); !listed[span] {
+			listed[span], list = true, append(list, span)
+		}
+		return list
+	}
 	for _, node := range t.nodes {
+		if len(places) >= maxDefinitions {
+			break
+		}
 		path, value := t.on(node)
 		if path == nil || !value.Exists() || seen[value.Identity()] {
 			continue
 		}
 		seen[value.Identity()] = true
-		if kind := value.Kind(); kind != reclass.List && kind != reclass.Map {
-			places = append(places, value.Written().KeySpan())
-			continue
-		}
-		for _, definition := range node.Pillar.Definitions(path...) {
-			if definition.Status != reclass.Overridden {
-				places = append(places, definition.KeySpan())
+		switch value.Kind() {
+		case reclass.Unknown:
+			placeholders = add(placeholders, value.Written())
+		case reclass.List, reclass.Map:
+			for _, definition := range node.Pillar.Definitions(path...) {
+				if definition.Status != reclass.Overridden {
+					places = add(places, definition.Place)
+				}
 			}
+		default:
+			places = add(places, value.Written())
 		}
 	}
-	return slices.DeleteFunc(places, func(span source.Span) bool { return span.File == nil })
-}
-
-func inOrder(spans []source.Span) []source.Span {
-	slices.SortFunc(spans, source.Span.Compare)
-	return slices.Compact(spans)
+	// An editor may jump straight to the first, which should be a real machine's.
+	slices.SortFunc(places, source.Span.Compare)
+	return append(places, placeholders...)
 }
 
 // An Occurrence is a place that names a parameter or class.

@@ -162,7 +162,7 @@ func (c *chain) chooseTarget(layouts *network.Layouts, requested schema.Layout) 
 	// cnis is only the default, so any evidence of the other layout decides.
 	enabled := slices.IndexFunc(c.nodes, func(node *model.Node) bool { return layouts.Of(node) == schema.Enabled })
 	listing := slices.IndexFunc(c.nodes, func(node *model.Node) bool {
-		return layouts.Of(node) == schema.CNIs && network.OwnLayout(node) == schema.CNIs
+		return layouts.Of(node) == schema.CNIs && layouts.Own(node) == schema.CNIs
 	})
 	switch c.target = schema.CNIs; {
 	case layouts.OldFormula != "":

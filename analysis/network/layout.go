@@ -17,20 +17,28 @@ type Layouts struct {
 	OldFormula string
 
 	enabledClusters map[string]bool
+	own             map[*model.Node]schema.Layout
 }
 
 // FindLayouts looks at the config, the installed formula and the nodes, in that order.
-func FindLayouts(r *model.Resolution) *Layouts {
-	l := &Layouts{Fixed: r.Config.Layout, enabledClusters: map[string]bool{}}
+// It does not look again at the nodes that earlier, which may be nil, knows.
+func FindLayouts(r *model.Resolution, earlier *Layouts) *Layouts {
+	earlier = cmp.Or(earlier, new(Layouts))
+	l := &Layouts{Fixed: r.Config.Layout, enabledClusters: map[string]bool{}, own: make(map[*model.Node]schema.Layout, len(r.All))}
 	if l.Fixed == "" {
 		l.Fixed, l.OldFormula = installedLayout(r.Model)
 	}
 	for _, node := range r.All {
-		// A class that no node includes speaks only for a cluster without machines of another mind.
-		if _, decided := l.enabledClusters[node.Cluster]; l.Fixed == "" && node.Cluster != "" && (node.IsMachine() || !decided) {
-			if own := OwnLayout(node); own != "" {
-				l.enabledClusters[node.Cluster] = l.enabledClusters[node.Cluster] || own == schema.Enabled
-			}
+		own, known := earlier.own[node]
+		if !known {
+			own = ownLayout(node)
+		}
+		if l.own[node] = own; own == "" || node.Cluster == "" {
+			continue
+		}
+		// A class that no node includes speaks only for a cluster whose machines do not.
+		if _, decided := l.enabledClusters[node.Cluster]; node.IsMachine() || !decided {
+			l.enabledClusters[node.Cluster] = l.enabledClusters[node.Cluster] || own == schema.Enabled
 		}
 	}
 	return l
@@ -45,7 +53,7 @@ func (l *Layouts) Of(node *model.Node) schema.Layout {
 	if l.enabledClusters[node.Cluster] {
 		byCluster = schema.Enabled
 	}
-	return cmp.Or(OwnLayout(node), byCluster)
+	return cmp.Or(l.own[node], byCluster)
 }
 
 // OfMost returns the layout that most of the nodes have.
@@ -62,8 +70,10 @@ func (l *Layouts) OfMost(nodes []*model.Node) schema.Layout {
 	return cmp.Or(l.Fixed, schema.CNIs)
 }
 
-// OwnLayout returns the layout that a node's own switches are in, or "" if it has neither kind.
-func OwnLayout(node *model.Node) (layout schema.Layout) {
+// Own returns the layout that a node's own switches are in, or "" if it has neither kind.
+func (l *Layouts) Own(node *model.Node) schema.Layout { return l.own[node] }
+
+func ownLayout(node *model.Node) (layout schema.Layout) {
 	for _, role := range Roles {
 		section := node.Pillar.Get(Formula, role, Key)
 		if !section.Exists() {

@@ -50,6 +50,12 @@ func (v Value) Identity() Identity { return Identity{v.term} }
 // Text returns a scalar as Python prints it. For an Unknown it is a placeholder, and for a container "".
 func (v Value) Text() string { return v.resolved().text }
 
+// Scalar returns Kind and Text at once.
+func (v Value) Scalar() (Kind, string) {
+	t := v.resolved()
+	return t.kind, t.text
+}
+
 // String returns any value as Python prints it.
 func (v Value) String() string {
 	if !v.Kind().isContainer() {

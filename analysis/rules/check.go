@@ -29,10 +29,12 @@ type Result struct {
 	absent     absentClasses
 }
 
-// A Memo holds the results that depend on just one file or node.
+// A Memo holds the results that an edit elsewhere does not change.
 type Memo struct {
-	files map[*model.Content]*fileReport
-	nodes map[*model.Node]*nodeReport
+	files    map[*model.Content]*fileReport
+	nodes    map[*model.Node]*nodeReport
+	layouts  *network.Layouts
+	searches searches
 }
 
 // A fileReport holds what a file's text says by itself.
@@ -49,13 +51,13 @@ type nodeReport struct {
 	findings   []*finding.Finding
 	// choices holds the CNIs of each role, where they are known.
 	choices   []choice
-	addresses [len(addressParams)]string
+	addresses [len(addressParams)]address
 }
 
 // Check runs every rule. earlier may be nil.
 func Check(ctx context.Context, resolution *model.Resolution, earlier *Memo) (*Result, error) {
 	earlier = cmp.Or(earlier, new(Memo))
-	r := &Result{Resolution: resolution, Layouts: network.FindLayouts(resolution)}
+	r := &Result{Resolution: resolution, Layouts: network.FindLayouts(resolution, earlier.layouts)}
 	r.usedParams = sync.OnceValue(r.findParamUses)
 
 	files := reportAll(ctx, r.Files(), func(file *model.File) *fileReport { return earlier.files[file.Content()] }, checkFile)
@@ -71,6 +73,8 @@ func Check(ctx context.Context, resolution *model.Resolution, earlier *Memo) (*R
 	}
 
 	r.Memo = &Memo{files: make(map[*model.Content]*fileReport, len(files)), nodes: make(map[*model.Node]*nodeReport, len(nodes))}
+	r.Memo.layouts = r.Layouts
+	r.Memo.searches.inherit(&earlier.searches, r.Model)
 	var found collector
 	for i, file := range r.Files() {
 		r.Memo.files[file.Content()] = files[i]
@@ -154,6 +158,7 @@ func checkNode(node *model.Node, layouts *network.Layouts, validator *validator)
 func (r *Result) Hints(file *model.File) []*finding.Finding {
 	var found collector
 	r.reportOpenReferences(&found, file)
+	r.reportFailingNode(&found, file)
 	if r.Config.Severities[finding.UnusedParam] <= finding.Hint {
 		r.reportUnusedParams(&found, file)
 	}

@@ -7,10 +7,16 @@ import (
 	"k8s-pillar-ls/analysis/finding"
 	"k8s-pillar-ls/analysis/inventory"
 	"k8s-pillar-ls/analysis/model"
-	"k8s-pillar-ls/analysis/reclass"
+	"k8s-pillar-ls/analysis/source"
 )
 
 var addressParams = [...]string{"single_address", "deploy_address"}
+
+// An address is a node's value, with the line that gives it to the node and the line that states it.
+type address struct {
+	text            string
+	written, origin source.Span
+}
 
 func (r *nodeReport) readAddresses(node *model.Node) {
 	// A stand-in is no one machine.
@@ -19,43 +25,34 @@ func (r *nodeReport) readAddresses(node *model.Node) {
 	}
 	for i, name := range addressParams {
 		value := node.Pillar.Get(inventory.Param, name)
-		if address, err := netip.ParseAddr(value.Text()); err == nil && !address.IsLoopback() && !address.IsUnspecified() && !value.IsSecret() {
-			r.addresses[i] = address.String()
+		if parsed, err := netip.ParseAddr(value.Text()); err == nil && !parsed.IsLoopback() && !parsed.IsUnspecified() && !value.IsSecret() {
+			r.addresses[i] = address{parsed.String(), value.Written().Span(), value.Origin().Written().Span()}
 		}
 	}
 }
 
 func (r *Result) reportDuplicateAddresses(found *collector, reports []*nodeReport) {
-	type claim struct{ cluster, param, address string }
-	holders := make(map[claim]*model.Node, len(r.Machines))
-	for i, node := range r.Machines {
-		for p, address := range reports[i].addresses {
-			key := claim{node.Cluster, addressParams[p], address}
-			if address == "" {
+	type claim struct{ cluster, address string }
+	for p, param := range addressParams {
+		holders := make(map[claim]int, len(r.Machines))
+		for i, node := range r.Machines {
+			own := reports[i].addresses[p]
+			holder, isTaken := holders[claim{node.Cluster, own.text}]
+			if own.text == "" || !isTaken {
+				holders[claim{node.Cluster, own.text}] = i
 				continue
 			}
-			first := holders[key]
-			if first == nil {
-				holders[key] = node
-				continue
+			first, other := r.Machines[holder], reports[holder].addresses[p]
+			// Two nodes that take one line's value differ only in where they pick it.
+			at, related := own.origin, other.origin
+			if at == related {
+				at, related = own.written, other.written
 			}
-			own, other := node.Pillar.Get(inventory.Param, key.param), first.Pillar.Get(inventory.Param, key.param)
-			own, other = whereTheyPart(own, other)
-			f := finding.New(finding.DuplicateAddress, own.Written().Span(),
-				fmt.Sprintf("%s has the %s of %s, %s", node.ID, key.param, first.ID, address), "give each node its own")
-			if span := other.Written().Span(); span != f.Span && span.File != nil {
-				f.Related = []finding.Related{{Span: span, Message: first.ID + " gets it here"}}
+			f := finding.New(finding.DuplicateAddress, at, fmt.Sprintf("%s has the %s of %s, %s", node.ID, param, first.ID, own.text), "give each node its own")
+			if f.Subject = param; related != at && related.File != nil {
+				f.Related = []finding.Related{{Span: related, Message: first.ID + " gets it here"}}
 			}
-			f.Subject = key.param
 			found.add(f, node, first)
 		}
 	}
-}
-
-// whereTheyPart follows two equal values towards their origins, as far as they do not meet.
-func whereTheyPart(own, other reclass.Value) (reclass.Value, reclass.Value) {
-	if own.Origin().Written() != other.Origin().Written() {
-		return own.Origin(), other.Origin()
-	}
-	return own, other
 }

@@ -5,13 +5,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"k8s-pillar-ls/analysis/finding"
 	"k8s-pillar-ls/analysis/model"
 	"k8s-pillar-ls/analysis/parallel"
 	"k8s-pillar-ls/analysis/reclass"
-	"k8s-pillar-ls/analysis/suggest"
 )
 
 // A failure is one problem with all the nodes that have it.
@@ -49,13 +47,12 @@ func (r *Result) reportProblems(ctx context.Context, found *collector) {
 	}
 	failures := groupProblems(r.All, isSettled)
 	findings := make([]*finding.Finding, len(failures))
-	var setters sync.Map
 	parallel.For(ctx, len(failures), func(i int) {
 		failure := failures[i]
 		f := problemFinding(failure)
 		switch findings[i] = f; {
 		case failure.Kind == reclass.UnresolvedReference && failure.Path != nil:
-			r.explainUnresolved(f, failure, &setters)
+			r.explainUnresolved(f, failure)
 		case failure.Kind == reclass.ClassNotFound && failure.Class != "":
 			r.explainMissingClass(f, failure)
 		case failure.Kind == reclass.KeyOrder:
@@ -80,7 +77,7 @@ func problemFinding(failure *failure) *finding.Finding {
 }
 
 func (r *Result) explainMissingClass(f *finding.Finding, failure *failure) {
-	nearest := suggest.Nearest(failure.Class, r.ClassNames())
+	nearest := r.Memo.searches.nearestClass(failure.Class)
 	for _, ending := range []string{".init", ".yml", ".yaml"} {
 		if short, had := strings.CutSuffix(failure.Class, ending); had && r.Class(short) != nil {
 			nearest = short

@@ -5,11 +5,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"k8s-pillar-ls/analysis/finding"
 	"k8s-pillar-ls/analysis/inventory"
-	"k8s-pillar-ls/analysis/model"
 	"k8s-pillar-ls/analysis/reclass"
 	"k8s-pillar-ls/analysis/source"
 	"k8s-pillar-ls/analysis/suggest"
@@ -21,8 +19,8 @@ const maxRelated = 5
 
 var shellVariable = regexp.MustCompile(`^(?:[A-Z_][A-Z0-9_]*|\d+|[@#*?].*|\w+(?::[-=?+]|[%#/^,\[]).*)$`)
 
-// explainUnresolved adds the likeliest cause and remedy to a missing reference. cache holds what findSetters gave.
-func (r *Result) explainUnresolved(f *finding.Finding, failure *failure, cache *sync.Map) {
+// explainUnresolved adds the likeliest cause and remedy to a missing reference.
+func (r *Result) explainUnresolved(f *finding.Finding, failure *failure) {
 	pillar, reference, path := failure.nodes[0].Pillar, failure.Reference, failure.Path
 	options := pillar.Options
 	written := options.JoinPath(path)
@@ -30,8 +28,7 @@ func (r *Result) explainUnresolved(f *finding.Finding, failure *failure, cache *
 	if !slices.Equal(pillar.ShownPath(reference, path), path) {
 		return
 	}
-	search, _ := cache.LoadOrStore(written, sync.OnceValue(func() []finding.Related { return r.findSetters(path) }))
-	setters := search.(func() []finding.Related)()
+	setters := r.Memo.searches.settersOf(path)
 	fixable := reference.Path != nil && strings.HasPrefix(f.Span.Text(), options.ReferenceOpen)
 	meant := misspelledPath(pillar, path)
 	if meant == nil && len(setters) == 0 && !shellVariable.MatchString(written) {
@@ -131,25 +128,4 @@ func withoutDigits(name string) string {
 		}
 		return r
 	}, name)
-}
-
-// findSetters returns a few places in the model that set a path. They show that its name is no slip.
-func (r *Result) findSetters(path []string) []finding.Related {
-	const most = 2
-	var places []finding.Related
-	for _, file := range r.Files() {
-		if len(places) == most {
-			break
-		}
-		if entity := file.Content().Entity; entity != nil {
-			if place := entity.Sets(path...); place.Key != nil {
-				what := "class"
-				if file.Role == model.NodeFile {
-					what = "node"
-				}
-				places = append(places, finding.Related{Span: place.KeySpan(), Message: fmt.Sprintf("%s %s sets it for others", what, file.Name)})
-			}
-		}
-	}
-	return places
 }

@@ -40,6 +40,14 @@ func Shorten(text string, limit int) string {
 	return text
 }
 
+// Abridge cuts the middle out of text, since names of images and files differ most at their end.
+func Abridge(text string, limit int) string {
+	if characters := []rune(text); len(characters) > limit {
+		return string(characters[:limit/3]) + "…" + string(characters[len(characters)-(limit-limit/3):])
+	}
+	return text
+}
+
 // fence returns a run of backticks that is longer than any in text.
 func fence(text string, shortest int) string {
 	fence := strings.Repeat("`", shortest)

@@ -90,10 +90,14 @@ func (c *checker) run(command *cobra.Command, args []string) (err error) {
 
 // findings returns what is wrong in the paths.
 func (c *checker) findings(checked *analysis.Report) []*finding.Finding {
+	isNamed := func(id string) bool {
+		node := checked.Machine(id)
+		return node != nil && node.Origin == inventory.File && slices.Contains(c.scope.paths, node.Place.File.Path)
+	}
 	findings := slices.DeleteFunc(slices.Clone(checked.Findings), func(f *finding.Finding) bool {
-		// Without its system classes no part of a model is really checked, so that is never left out.
-		isEverywhere := f.Rule == finding.MissingClasses && f.Severity == finding.Error
-		return !c.hints && f.Severity == finding.Hint || !isEverywhere && !c.scope.holds(checked.Model, f.Span.File.Path)
+		// Neither a model without its system classes nor a node file that does not render may pass for clean.
+		isEverywhere := f.Severity == finding.Error && (f.Rule == finding.MissingClasses || slices.ContainsFunc(f.Nodes, isNamed))
+		return !c.hints && f.Severity == finding.Hint || !c.scope.holds(checked.Model, f.Span.File.Path) && !isEverywhere
 	})
 	for _, file := range checked.Files() {
 		if c.hints && c.scope.holds(checked.Model, file.Path) {

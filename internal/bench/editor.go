@@ -58,12 +58,12 @@ func (s *session) await(holds func(lsp.State) bool) {
 	}
 }
 
-// edit adds a key twice, under a new name each time. Every node of the class gets another value by it,
+// edit adds a key twice, under a new name and on another line each time. Every node of the class gets another value by it,
 // and both servers report the repeat. The returned function waits for that.
 func (s *session) edit(name string) (wait func()) {
 	s.edits++
 	path, text := filepath.Join(s.root, name), s.texts[name]
-	added := fmt.Sprintf("  k%d: 1\n  k%[1]d: 2\n", s.edits) + strings.Repeat("\n", s.edits%2)
+	added := fmt.Sprintf("\n  k%d: 1\n  k%[1]d: 2\n", s.edits)
 	before := s.State().Publications[path]
 	check(s.Change(path, nil, text+strings.Repeat("\n", s.edits%2)+added))
 	return func() { s.await(func(state lsp.State) bool { return state.Publications[path] > before }) }

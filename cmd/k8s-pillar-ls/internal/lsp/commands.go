@@ -88,7 +88,8 @@ func (s *server) showMessage(text string) {
 	for i, line := range lines {
 		lines[i] = withoutLinks.Replace(line)
 	}
-	s.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: protocol.MessageTypeInfo, Message: strings.Join(lines, "\n")})
+	// The space is for the editors that drop line breaks.
+	s.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: protocol.MessageTypeInfo, Message: strings.Join(lines, " \n")})
 }
 
 // candidates returns the machines that include the file, or all if there are none.

@@ -1,0 +1,82 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"k8s-pillar-ls/analysis/finding"
+	"k8s-pillar-ls/analysis/model"
+	"k8s-pillar-ls/analysis/suggest"
+)
+
+// searches remembers the look-ups that go through every file of a model. It is safe for concurrent use.
+type searches struct {
+	model *model.Model
+	// nearestClasses maps a class name to a string, and setters a joined path to a setterSearch.
+	nearestClasses, setters sync.Map
+}
+
+type setterSearch struct {
+	path   []string
+	places func() []finding.Related
+}
+
+// inherit takes over the results that the changes since an earlier version cannot have altered.
+func (s *searches) inherit(earlier *searches, m *model.Model) {
+	if s.model = m; earlier.model == nil {
+		return
+	}
+	changed, sameNames := m.ChangedSince(earlier.model)
+	if !sameNames {
+		return
+	}
+	earlier.nearestClasses.Range(func(class, nearest any) bool {
+		s.nearestClasses.Store(class, nearest)
+		return true
+	})
+	earlier.setters.Range(func(key, value any) bool {
+		search := value.(setterSearch)
+		if !slices.ContainsFunc(changed, func(file *model.File) bool {
+			return setterIn(file, search.path) != nil || setterIn(earlier.model.File(file.Path), search.path) != nil
+		}) {
+			s.setters.Store(key, search)
+		}
+		return true
+	})
+}
+
+func (s *searches) nearestClass(class string) string {
+	nearest, known := s.nearestClasses.Load(class)
+	if !known {
+		nearest = suggest.Nearest(class, s.model.ClassNames())
+		s.nearestClasses.Store(class, nearest)
+	}
+	return nearest.(string)
+}
+
+// settersOf returns a few places in the model that set a path. They show that its name is no slip.
+func (s *searches) settersOf(path []string) []finding.Related {
+	const most = 2
+	files := s.model.Files()
+	search, _ := s.setters.LoadOrStore(strings.Join(path, "\x00"), setterSearch{path, sync.OnceValue(func() (places []finding.Related) {
+		for i := 0; i < len(files) && len(places) < most; i++ {
+			places = append(places, setterIn(files[i], path)...)
+		}
+		return places
+	})})
+	return search.(setterSearch).places()
+}
+
+func setterIn(file *model.File, path []string) []finding.Related {
+	entity := file.Content().Entity
+	if entity == nil || entity.Sets(path...).Key == nil {
+		return nil
+	}
+	what := "class"
+	if file.Role == model.NodeFile {
+		what = "node"
+	}
+	return []finding.Related{{Span: entity.Sets(path...).KeySpan(), Message: fmt.Sprintf("%s %s sets it for others", what, file.Name)}}
+}
