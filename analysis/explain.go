@@ -85,9 +85,9 @@ func (x explainer) explain(pillar *reclass.Pillar, path []string, shown string, 
 	e := &Explanation{Node: pillar.Node.Name, Path: shown, Value: value, Definitions: pillar.Definitions(path...)}
 	x.seen[[2]string{e.Node, shown}] = true
 	var layers []reclass.Value
-	for _, definition := range e.Definitions {
-		if definition.Status != reclass.Overridden {
-			layers = append(layers, definition.Value)
+	for i, definition := range e.Definitions {
+		if e.Definitions[i].Value = definition.Value.Feeding(value); definition.Status != reclass.Overridden {
+			layers = append(layers, e.Definitions[i].Value)
 			e.Includes = includeSteps(pillar, definition.Entity)
 		}
 	}
@@ -111,7 +111,7 @@ func (x explainer) addSources(e *Explanation, value reclass.Value) {
 		references = append(references, reference.Inner()...)
 		path, target := pillar.Follow(reference)
 		if shown := pillar.Options.JoinPath(pillar.ShownPath(reference, path)); path != nil && !x.seen[[2]string{pillar.Node.Name, shown}] {
-			e.Sources = append(e.Sources, x.explain(pillar, path, shown, target))
+			e.Sources = append(e.Sources, x.explain(pillar, path, shown, target.Feeding(value)))
 		}
 	}
 }

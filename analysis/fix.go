@@ -14,22 +14,40 @@ import (
 )
 
 // Verify makes a fix in a copy of the model and resolves the nodes that it reaches. It returns the rewritten files,
-// or an error that says what the fix would do beyond its purpose.
-func (r *Report) Verify(ctx context.Context, fix finding.Fix) ([]source.Rewrite, error) {
+// or an error that says what the fix would do beyond its purpose. faulty lists the nodes that have the finding.
+func (r *Report) Verify(ctx context.Context, fix finding.Fix, faulty []string) ([]source.Rewrite, error) {
 	rewrites, trial, err := r.Rehearse(ctx, fix.Edits)
 	if err != nil {
 		return nil, err
 	}
 	for _, pair := range trial.Nodes {
-		if overreach := judgeFix(pair, fix.Effect); overreach != "" {
+		effect := fix.Effect
+		if isBystander(pair, faulty) {
+			effect = finding.ChangesNothing
+		}
+		if overreach := judgeFix(pair, effect); overreach != "" {
 			return nil, fmt.Errorf("on %s %s", pair.Either().ID, overreach)
 		}
 	}
 	return rewrites, nil
 }
 
+// isBystander reports whether a machine renders and has no part in a finding, so that its fix must leave it as it is.
+func isBystander(pair model.NodePair, faulty []string) bool {
+	isFaulty := func(node *model.Node) bool {
+		_, named := slices.BinarySearch(faulty, node.ID)
+		return named
+	}
+	node := pair.Before
+	return node != nil && node.IsMachine() && node.Pillar.Failure() == nil && !isFaulty(node) && (node.Master == nil || !isFaulty(node.Master))
+}
+
 // Rehearse makes edits in a copy of the model. It refuses those that leave the root or spoil a file's YAML.
 func (r *Report) Rehearse(ctx context.Context, edits []source.Edit) ([]source.Rewrite, *model.Trial, error) {
+	edits = slices.Clone(edits)
+	for i, edit := range edits {
+		edits[i].Span.File = r.Original(edit.Span.File)
+	}
 	rewrites, err := source.Apply(edits)
 	if err != nil {
 		return nil, nil, err
@@ -44,8 +62,11 @@ func (r *Report) Rehearse(ctx context.Context, edits []source.Edit) ([]source.Re
 		return nil, nil, err
 	}
 	for _, rewrite := range rewrites {
-		if len(trial.After.File(rewrite.File.Path).Content().Doc.Errors) > 0 {
-			return nil, nil, errors.New(r.Config.Relative(rewrite.File.Path) + " would not be valid YAML")
+		switch path := rewrite.File.Path; {
+		case len(trial.After.File(path).Content().Doc.Errors) > 0:
+			return nil, nil, errors.New(r.Config.Relative(path) + " would not be valid YAML")
+		case len(trial.After.File(path).Content().Doc.Repeats) > len(r.File(path).Content().Doc.Repeats):
+			return nil, nil, errors.New(r.Config.Relative(path) + " has that key already, and YAML keeps only one; join the two by hand")
 		}
 	}
 	return rewrites, trial, nil

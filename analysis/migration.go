@@ -77,6 +77,11 @@ func (r *Report) caveats(plan *migrate.Plan) []string {
 	}) {
 		caveats = append(caveats, "These formulas also run kube-proxy on opencontrail nodes, where the oldest ones left it off.")
 	}
+	if pillars := slices.DeleteFunc(slices.Clone(plan.Rewrites), func(rewrite source.Rewrite) bool {
+		return !r.File(rewrite.File.Path).Content().IsPillar
+	}); len(pillars) > 1 {
+		caveats = append(caveats, "Each pillar was verified alone. If top.sls gives a minion several that choose a CNI, review how they merge.")
+	}
 	return caveats
 }
 

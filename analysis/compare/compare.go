@@ -56,7 +56,7 @@ type NodeChanges struct {
 // A Result lists the nodes that changed, in order of ID.
 type Result struct {
 	Nodes []NodeChanges
-	// Compared counts the nodes of the later version. StillFailing counts those that fail alike in both.
+	// StillFailing counts the nodes that fail alike in both versions, and Compared the other nodes of the later one.
 	Compared, StillFailing int
 }
 
@@ -95,9 +95,10 @@ func Against(ctx context.Context, after *model.Model, earlier source.FS) (*Resul
 	for _, node := range current.Machines {
 		_, changed := slices.BinarySearchFunc(result.Nodes, node.ID, func(n NodeChanges, id string) int { return cmp.Compare(n.ID, id) })
 		if !changed && node.Pillar.Failure() != nil {
-			result.StillFailing++
+			result.StillFailing, result.Compared = result.StillFailing+1, result.Compared-1
 		}
 	}
+	result.hideSourcesOfSecrets()
 	return result, ctx.Err()
 }
 

@@ -76,6 +76,9 @@ func Load(fsys source.FS, root string) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
+	if misnamed, _ := readMapping(fsys, filepath.Join(root, strings.Replace(FileName, ".yml", ".yaml", 1))); misnamed != nil {
+		return nil, errorAt(misnamed, "this file is not read; name it %s", FileName)
+	}
 	for key, value := range settings.Pairs() {
 		if err := c.set(fsys, key, value.Target()); err != nil {
 			return nil, err

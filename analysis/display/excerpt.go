@@ -87,7 +87,7 @@ func secretsOn(content *model.Content, line source.Span) []source.Span {
 			return
 		}
 		for key, value := range n.Written() {
-			visit(value, underSecret || secret.IsKey(key.Text))
+			visit(value, underSecret || reclass.IsSecretEntry(n, key))
 		}
 		if n.Kind == yamldoc.List {
 			for item := range n.Items() {

@@ -24,6 +24,7 @@ const (
 	UnknownCNI         = "unknown-cni"
 	NetworkSchema      = "network-schema"
 	DuplicateKey       = "duplicate-key"
+	UnknownSection     = "unknown-section"
 	MalformedReference = "malformed-reference"
 	SurprisingScalar   = "surprising-scalar"
 	DuplicateAddress   = "duplicate-address"
@@ -55,6 +56,7 @@ var Rules = []Rule{
 	{UnknownCNI, Error, "the formula has no CNI of this name"},
 	{NetworkSchema, Error, "a network value has the wrong type, or a needed one is missing"},
 	{DuplicateKey, Warning, "a key is written twice in one mapping"},
+	{UnknownSection, Warning, "a mistyped or misplaced key at the top of a file is dropped"},
 	{MalformedReference, Warning, "text looks like a reference but is none"},
 	{SurprisingScalar, Warning, "YAML reads a value as something else than it looks"},
 	{DuplicateAddress, Warning, "two nodes of a cluster have one address"},

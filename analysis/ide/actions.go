@@ -54,7 +54,7 @@ func (v *View) QuickFixes(ctx context.Context, start, end int) ([]Action, error)
 		}
 		for _, fix := range f.Fixes {
 			action := Action{Title: fix.Title, Mends: []*finding.Finding{f}, IsPreferred: fix.Effect != finding.ChangesNothing}
-			actions = append(actions, action.outcome(v.Verify(ctx, fix)))
+			actions = append(actions, action.outcome(v.Verify(ctx, fix, f.Nodes)))
 		}
 		actions = append(actions, v.defineParameter(ctx, f)...)
 	}
@@ -129,7 +129,7 @@ func (v *View) FixAll(ctx context.Context) (*Action, error) {
 		}
 	}
 	if tidy.Edits != nil {
-		if tidied, err := report.Verify(ctx, tidy); err == nil {
+		if tidied, err := report.Verify(ctx, tidy, nil); err == nil {
 			others := slices.DeleteFunc(slices.Clone(action.Rewrites), func(r source.Rewrite) bool { return r.File.Path == v.Open.Path })
 			action.Rewrites = slices.Concat(others, []source.Rewrite{source.Replacement(v.Open.Source(), tidied[0].NewText)})
 		}

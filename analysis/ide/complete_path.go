@@ -34,6 +34,9 @@ func (v *View) completeReference(offset int) *Completions {
 	if open < 0 || v.content().IsPillar || strings.HasSuffix(before[:open], options.Escape) || strings.HasPrefix(strings.TrimSpace(before), "#") {
 		return nil
 	}
+	if doc, hash := v.content().Doc, strings.LastIndex(before[:open], " #"); hash >= 0 && len(doc.Errors) == 0 && !doc.IsInScalar(offset-len(before)+hash+1) {
+		return nil
+	}
 	written := before[open+len(options.ReferenceOpen):]
 	if strings.Contains(written, options.ReferenceClose) || strings.ContainsAny(written, ` "'`) {
 		return nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s-pillar-ls/analysis/display"
 	"k8s-pillar-ls/analysis/finding"
 	"k8s-pillar-ls/analysis/inventory"
 	"k8s-pillar-ls/analysis/model"
@@ -65,7 +66,7 @@ func (v *View) defineParameter(ctx context.Context, f *finding.Finding) []Action
 func (v *View) define(ctx context.Context, file *model.File, path []string, value string, names ...string) ([]source.Rewrite, error) {
 	editor := yamldoc.Editor{Doc: file.Content().Doc}
 	for _, name := range names {
-		editor.Add(path, name, value)
+		editor.Add(path, string(display.AppendString(nil, name)), value)
 	}
 	if editor.Err != nil {
 		return nil, editor.Err

@@ -224,7 +224,7 @@ func (w *hoverWriter) provenance(t *target, group *valueGroup, withValues bool) 
 			case definition.Status != reclass.Overridden:
 				winning = append(winning, span)
 			default:
-				overridden, lost = append(overridden, span), append(lost, display.Inline(definition.Value, 40))
+				overridden, lost = append(overridden, span), append(lost, display.Inline(definition.Value.Feeding(group.value), 40))
 			}
 		}
 	}

@@ -88,7 +88,7 @@ func (r renaming) run(ctx context.Context) ([]source.Rewrite, error) {
 			edits = append(edits, source.Edit{Span: nameWithin(key.Span(), r.old, false), NewText: r.name})
 		}
 		for _, reference := range content.Entity.References {
-			if hasPrefix(reference.Path, path) {
+			if hasPrefix(content.Options.FixedPath(reference), path) {
 				edits = append(edits, source.Edit{Span: nameWithin(reference.Span(), r.old, true), NewText: r.name})
 			}
 		}
@@ -123,7 +123,7 @@ func (r renaming) place(span source.Span) string {
 func (r renaming) refuseComputedNames(file *model.File) (err error) {
 	content := file.Content()
 	for _, reference := range content.Entity.References {
-		if reference.Path == nil && (r.mayCompute(file, reference, r.old) || r.mayCompute(file, reference, r.name)) {
+		if reference.Path == nil && len(content.Options.FixedPath(reference)) < 2 && (r.mayCompute(file, reference, r.old) || r.mayCompute(file, reference, r.name)) {
 			return fmt.Errorf("the reference at %s computes a name that could be this one", r.place(reference.Span()))
 		}
 	}

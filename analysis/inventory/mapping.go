@@ -17,6 +17,7 @@ const hostnameFact = "node_hostname"
 
 var (
 	placeholder = regexp.MustCompile(`<<(\w+)>>`)
+	operator    = regexp.MustCompile(`__[a-z]+__`)
 	condition   = regexp.MustCompile(`^(.*?)__(equals|startswith)__(.*)$`)
 )
 
@@ -118,6 +119,11 @@ func (o *Offspring) addStandIns(master *reclass.Pillar, cluster string) {
 
 	taken := map[string]facts{}
 	for _, role := range rules {
+		for _, text := range conditionsOf(role) {
+			if operator.MatchString(text) && !condition.MatchString(text) {
+				o.invalid(role.Get("expression"), "Salt knows no such operator in a condition", "write __equals__ or __startswith__")
+			}
+		}
 		if role.Get("node_class").Kind() != reclass.Map {
 			continue
 		}

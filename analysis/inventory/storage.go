@@ -40,11 +40,16 @@ func (o *Offspring) addStorageNodes(storage reclass.Value) {
 		case name.Kind().IsUnsure() || len(nodes) > MaxNodes:
 			o.Underived++
 		case !name.Kind().IsScalar():
+		case !o.isWellFormed(entry):
 		case !entry.Get("repeat").Exists():
 			node := add(name.Text(), entry)
 			node.classes = append(node.classes, entry.Get("classes"))
 		default:
-			for _, instance := range o.repeat(entry, symbol) {
+			instances := o.repeat(entry, symbol)
+			if len(instances) > 1 && !strings.Contains(name.Text(), symbol) {
+				o.invalid(name.Origin(), "every copy of this repeated entry has the same name, so Salt makes one node", "put "+symbol+" in the name")
+			}
+			for _, instance := range instances {
 				node := add(instance.host, entry)
 				node.classes, node.repeated = []reclass.Value{entry.Get("classes")}, instance.params
 			}
@@ -53,6 +58,19 @@ func (o *Offspring) addStorageNodes(storage reclass.Value) {
 	for _, node := range nodes {
 		o.addStorageNode(node)
 	}
+}
+
+func (o *Offspring) isWellFormed(entry reclass.Value) bool {
+	for _, member := range []struct {
+		key  string
+		kind reclass.Kind
+	}{{"classes", reclass.List}, {"params", reclass.Map}} {
+		if value := entry.Get(member.key); value.Exists() && !value.Kind().IsUnsure() && value.Kind() != member.kind && value.IsTrue() {
+			o.invalid(value, fmt.Sprintf("%s of entry %s is %s, and Salt needs %s", member.key, entry.Name(), value.Kind(), member.kind), "")
+			return false
+		}
+	}
+	return true
 }
 
 func (o *Offspring) addStorageNode(node *storageNode) {

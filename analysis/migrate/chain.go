@@ -19,8 +19,8 @@ type chain struct {
 	target schema.Layout
 	nodes  []*model.Node
 	sites  []*site
-	// pointers are the references into the network sections.
-	pointers []pointer
+	// pointers are the references into the network sections. strays are those in classes that no node includes.
+	pointers, strays []pointer
 
 	// expandsAliases is set for the second attempt, which writes out what the first edited in place.
 	expandsAliases bool
@@ -74,6 +74,10 @@ func findChains(r *model.Resolution, layouts *network.Layouts, request Request) 
 	for _, node := range r.All {
 		isOutdated := false
 		for _, seen := range survey(node) {
+			written := seen.entity.File
+			if original := r.Original(written); original != written && seen.entity == r.File(written.Path).Content().Entity {
+				seen.entity = r.File(original.Path).Content().Entity
+			}
 			key := siteKey{seen.entity, seen.role}
 			if byKey[key] == nil {
 				byKey[key], sites = seen, append(sites, seen)
@@ -81,7 +85,7 @@ func findChains(r *model.Resolution, layouts *network.Layouts, request Request) 
 				byKey[key].visits = append(byKey[key].visits, seen.visits...)
 			}
 			if seen.visits[0].isOutdated(seen.role, cmp.Or(request.To, layouts.Of(node))) {
-				if isOutdated = true; request.Wants(seen.entity.File.Path) {
+				if isOutdated = true; request.Wants(written.Path) {
 					wanted = append(wanted, node)
 				}
 				groups.join(node, seen.entity.File)
@@ -122,6 +126,7 @@ func findChains(r *model.Resolution, layouts *network.Layouts, request Request) 
 	}
 	for _, c := range chains {
 		c.chooseTarget(layouts, request.To)
+		c.blockOnUnreadFiles()
 	}
 	for _, s := range sites {
 		// A site that is outdated only for the chain's target, not for its nodes' own layout, has joined nothing.
@@ -135,6 +140,8 @@ func findChains(r *model.Resolution, layouts *network.Layouts, request Request) 
 	for _, p := range pointers {
 		if c := byRoot[groups.find(p.Node.File)]; c != nil {
 			c.pointers = append(c.pointers, p)
+		} else if len(chains) > 0 && !slices.ContainsFunc(p.nodes, (*model.Node).IsMachine) {
+			chains[0].strays = append(chains[0].strays, p)
 		}
 	}
 	return chains
@@ -143,16 +150,23 @@ func findChains(r *model.Resolution, layouts *network.Layouts, request Request) 
 func findPointers(r *model.Resolution) []pointer {
 	var pointers []pointer
 	for _, file := range r.Files() {
-		if file.Content().Entity == nil {
+		if file.Content().Entity == nil || r.Original(file.Source()) != file.Source() {
 			continue
 		}
 		for _, reference := range file.Content().Entity.References {
 			if role, below, ok := network.Split(reference.Path); ok && len(below) > 0 {
-				pointers = append(pointers, pointer{reference, role, below, r.Including(file.Path)})
+				pointers = append(pointers, pointer{reference, role, below, includingByAnyName(r, file.Path)})
 			}
 		}
 	}
 	return pointers
+}
+
+func includingByAnyName(r *model.Resolution, path string) (nodes []*model.Node) {
+	for _, namesake := range r.Namesakes(path) {
+		nodes = append(nodes, r.Including(namesake)...)
+	}
+	return nodes
 }
 
 func (c *chain) chooseTarget(layouts *network.Layouts, requested schema.Layout) {

@@ -83,9 +83,20 @@ func (e siteEdit) moveFlatKeys() {
 	for key := range e.at().Mapping().Pairs() {
 		names = append(names, e.content.Options.KeyName(key))
 	}
+	// Dead keys go last, or the keys that move would take their comments along.
+	var dead []string
+	defer func() {
+		for _, name := range dead {
+			e.remove(name)
+		}
+	}()
 	for _, name := range names {
 		homes, isFlat := schema.Homes(name)
 		if !isFlat {
+			continue
+		}
+		if len(homes) == 1 && e.lacksWrappedKey(homes[0].Key.Flat) {
+			e.leave(name, "%s has no key %s, and no formula reads anything else in it; correct or remove it", name, homes[0].Key.Flat[1])
 			continue
 		}
 		pointers := e.pointersAt(e.role, name)
@@ -106,7 +117,7 @@ func (e siteEdit) moveFlatKeys() {
 			}
 			pointers = nil
 		} else if len(homes) == 0 {
-			e.remove(name)
+			dead = append(dead, name)
 		}
 		for i, home := range homes {
 			section := schema.Section(home.CNI, e.target).Name
@@ -114,6 +125,13 @@ func (e siteEdit) moveFlatKeys() {
 			e.move(home.Key.Flat, []string{section, home.Key.Name}, i < len(homes)-1 || len(pointers) < len(e.pointersAt(e.role, name)))
 		}
 	}
+}
+
+// lacksWrappedKey reports whether a key such as calicoctl holds something, but not the one key that has a new home.
+func (e siteEdit) lacksWrappedKey(flat []string) bool {
+	wrapper := e.at(flat[0]).Mapping()
+	return len(flat) == 2 && wrapper != nil && e.at(flat...).Key == nil && wrapper.Kind != yamldoc.Null &&
+		(wrapper.Kind != yamldoc.Map || wrapper.PairCount() > 0) && !e.content.Options.HasSentinel(wrapper.Text)
 }
 
 func (e siteEdit) leave(name, format string, args ...any) {

@@ -36,6 +36,11 @@ func (c *chain) rewrite() {
 			files, pointers[p.Node.File] = append(files, p.Node.File), append(pointers[p.Node.File], p)
 		}
 	}
+	for _, p := range c.strays {
+		if _, _, moves := newPath(p.below, c.target, ""); moves {
+			c.notes = append(c.notes, Remark{p.Span(), "this refers to a key that the new layout has elsewhere; no node includes the class, so correct it by hand"})
+		}
+	}
 	slices.SortFunc(files, func(a, b *source.File) int { return a.Span(0, 0).Compare(b.Span(0, 0)) })
 
 	for _, file := range slices.Compact(files) {
@@ -46,17 +51,17 @@ func (c *chain) rewrite() {
 		content := c.model.File(file.Path).Content()
 		f := &fileEdit{chain: c, content: content, Editor: yamldoc.Editor{Doc: content.Doc}}
 		f.run(sites[file], pointers[file])
-		switch including := c.model.Including(file.Path); {
+		switch including := includingByAnyName(c.model, file.Path); {
 		case f.Err != nil && !c.expandsAliases:
 			c.expandsAliases, c.blocked = true, false
 			c.rewrite()
 			return
 		case f.Err != nil:
-			f.refuse(file.Span(0, 0), "%v", f.Err)
+			f.refuse(file.Span(0, 0), "the way in which this file writes its network section is too rare to edit safely; migrate it by hand")
 			fallthrough
 		case f.refusals != nil:
 			// An unused class does not hold up the machines.
-			c.blocked = c.blocked || including[0].IsMachine() || !slices.ContainsFunc(c.nodes, (*model.Node).IsMachine)
+			c.blocked = c.blocked || slices.ContainsFunc(including, (*model.Node).IsMachine) || !slices.ContainsFunc(c.nodes, (*model.Node).IsMachine)
 			c.obstacles, c.leftOut[file] = append(c.obstacles, f.refusals...), true
 		default:
 			c.obstacles, c.notes = append(c.obstacles, f.leftovers...), append(c.notes, f.remarks...)
@@ -74,6 +79,9 @@ func (f *fileEdit) refuse(at source.Span, format string, args ...any) {
 func (f *fileEdit) run(sites []*site, pointers []pointer) {
 	if len(f.Doc.Errors) > 0 {
 		f.refuse(f.Doc.Errors[0].Span, "the file must be valid YAML first")
+		return
+	}
+	if !f.isUnambiguous(sites) {
 		return
 	}
 	f.redirect(pointers)

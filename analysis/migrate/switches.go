@@ -38,6 +38,9 @@ func (e siteEdit) switchByList() {
 	usesFlags := e.anyVisit(func(v visit) bool {
 		return len(v.own.Flags) > 0 || !v.own.Engine.Exists() && !v.own.List.Exists() && len(network.Without(v.before, v.after)) > 0
 	})
+	flagged := slices.DeleteFunc(slices.Clone(schema.Network().Members), func(section *schema.Key) bool {
+		return section.CNI == "" || e.at(section.Name, schema.EnabledKey).Key == nil
+	})
 	switch {
 	case own.List.Exists():
 		if list := e.at(schema.CNIsKey); own.Engine.Exists() && e.anyVisit(func(v visit) bool { return v.inherits }) && list.Key != nil {
@@ -49,12 +52,10 @@ func (e siteEdit) switchByList() {
 	case e.at(schema.EngineKey).Key != nil:
 		e.listFromEngine()
 	}
-	for _, section := range schema.Network().Members {
-		if e.at(section.Name, schema.EnabledKey).Key != nil && section.CNI != "" {
-			e.remove(section.Name, schema.EnabledKey)
-			if _, replaces := network.Member(e.visits[0].definition.Value, section.Name); !replaces {
-				e.removeIfEmpty([]string{section.Name})
-			}
+	for _, section := range flagged {
+		e.remove(section.Name, schema.EnabledKey)
+		if _, replaces := network.Member(e.visits[0].definition.Value, section.Name); !replaces {
+			e.removeIfEmpty([]string{section.Name})
 		}
 	}
 }
@@ -66,6 +67,8 @@ func (e siteEdit) replacing(key string) string {
 	}
 	return e.content.Options.OverridePrefix + key
 }
+
+func choosesNone(v visit) bool { return !v.own.IsUnsure() && v.own.ByEngine() == nil }
 
 func (e siteEdit) listFromEngine() {
 	engine := e.at(schema.EngineKey)
@@ -81,6 +84,11 @@ func (e siteEdit) listFromEngine() {
 	case engine.Mapping().Kind == yamldoc.Null && value.Start == value.End:
 		edits = append(edits, source.Edit{Span: value, NewText: " []"})
 	case engine.Mapping().Kind == yamldoc.Null || text == schema.NoEngine:
+		edits = append(edits, source.Edit{Span: value, NewText: "[]"})
+	case e.anyVisit(choosesNone):
+		if e.noteLostReferences(); e.anyVisit(func(v visit) bool { return !choosesNone(v) }) {
+			e.refuse(e.place(schema.EngineKey), "a reference chooses the CNI here, and on some nodes none, which a list cannot say; set cnis in each cluster by hand")
+		}
 		edits = append(edits, source.Edit{Span: value, NewText: "[]"})
 	case engine.Value.Style == yamldoc.BlockText:
 		edits = append(edits, source.Edit{Span: value, NewText: "[" + strconv.Quote(text) + "]"})
@@ -121,9 +129,24 @@ func (e siteEdit) listFromFlags() {
 	}
 	e.noteLostReferences()
 	if len(cnis) > 0 || takesAway || e.anyVisit(func(v visit) bool { return !v.inherits }) {
-		e.Apply(e.at().Insert(yamldoc.NewSnippet(key, "["+strings.Join(cnis, ", ")+"]"), e.at().Mapping().PairAt(0))...)
+		list := yamldoc.NewList(key, e.takeFlags(cnis), e.Doc.ListIndent())
+		e.Apply(e.at().Insert(list, e.at().Mapping().PairAt(0))...)
 	}
 	e.remove(schema.EngineKey)
+}
+
+// takeFlags returns the items of a list of CNIs, each with the comments of its flag, which it cuts out.
+func (e siteEdit) takeFlags(cnis []string) []yamldoc.Item {
+	items := make([]yamldoc.Item, len(cnis))
+	for i, cni := range cnis {
+		items[i].Text = cni
+		if name := schema.Section(cni, e.target).Name; e.at(name, schema.EnabledKey).Key != nil && e.at(name, schema.EnabledKey).Value.Anchor() == "" {
+			flag := e.at(name, schema.EnabledKey)
+			items[i].Remarks = flag.RemarksIn(flag.Parent)
+			e.Apply(e.at(name).Cut(flag.Pair)...)
+		}
+	}
+	return items
 }
 
 // switchByFlags sets enabled for the CNIs that the class chooses, and clears it for those that it overrides.
@@ -183,7 +206,11 @@ func (e siteEdit) setFlag(cni string, on bool) {
 	var removal []source.Edit
 	if engine := e.at(schema.EngineKey); on && engine.Key != nil && engine.Value.Anchor() == "" {
 		// The flag takes over from engine, comments and all.
-		flag, removal = yamldoc.CopyAs(engine.Parent, engine.Pair, schema.EnabledKey, "true"), e.at().Cut(engine.Pair)
+		flag, removal = flag.With(engine.RemarksIn(engine.Parent)), e.at().Cut(engine.Pair)
+	} else if on {
+		var remarks yamldoc.Remarks
+		remarks, removal = e.at(schema.CNIsKey).TakeItemRemarks(cni)
+		flag = flag.With(remarks)
 	}
 	e.Apply(slices.Concat(section.Insert(flag, first), removal)...)
 }

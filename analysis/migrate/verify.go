@@ -55,6 +55,9 @@ func (p *Plan) verify(ctx context.Context, before *model.Resolution, chains []*c
 	}
 	for c, fault := range faults {
 		if c.expandsAliases {
+			if len(c.outOfReach) == 0 {
+				fault.Text += "; migrate its classes by hand"
+			}
 			c.block(fault.Span, fault.Text)
 		} else {
 			c.expandsAliases = true

@@ -103,6 +103,7 @@ type Change struct {
 
 // With returns the model after a change.
 func (m *Model) With(change Change) (*Model, error) {
+	change = m.throughLinks(change)
 	fsys := m.FS.Without(change.Reverted).With(change.Texts)
 	if change.FS != nil {
 		fsys.FS, change.Rescan = change.FS, true
@@ -121,7 +122,7 @@ func (m *Model) With(change Change) (*Model, error) {
 	if change.Rescan || !slices.Equal(loose, m.loose) ||
 		slices.ContainsFunc(paths, func(path string) bool { return (m.File(path) != nil) != exists(fsys, path) && m.Covers(path) }) {
 		if rescanned := scan(fsys, m.Config, loose, func(entry) {}); !slices.Equal(rescanned.entries, names.entries) ||
-			!slices.Equal(rescanned.faults, names.faults) || !slices.Equal(rescanned.folders, names.folders) {
+			!slices.Equal(rescanned.faults, names.faults) || !slices.Equal(rescanned.folders, names.folders) || !maps.Equal(rescanned.links, names.links) {
 			names = rescanned
 		}
 	}
@@ -198,7 +199,7 @@ func (m *Model) IsSettingsFile(path string) bool {
 
 // Covers reports whether a file at path is, or would be, part of the model.
 func (m *Model) Covers(path string) bool {
-	if m.File(path) != nil {
+	if m.File(path) != nil || m.tree.namesakes[path] != nil {
 		return true
 	}
 	for _, dir := range slices.AppendSeq([]string{m.tree.classesDir, m.tree.nodesDir}, maps.Values(m.tree.formulas)) {

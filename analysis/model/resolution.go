@@ -197,7 +197,7 @@ func (r *Resolution) MachinesIncluding(files []*File) []*Node {
 		wanted[r.tree.byPath[file.Path]] = true
 	}
 	return slices.DeleteFunc(slices.Clone(r.Machines), func(node *Node) bool {
-		return !slices.ContainsFunc(node.slots, func(slot int32) bool { return wanted[slot] })
+		return !wanted[r.tree.byPath[node.Place.File.Path]] && !slices.ContainsFunc(node.slots, func(slot int32) bool { return wanted[slot] })
 	})
 }
 

@@ -29,7 +29,13 @@ type tree struct {
 	populated map[string]bool
 	// formulas maps a formula's name to the folder of its service classes.
 	formulas map[string]string
-	faults   []scanFault
+	// links maps each file that is reached through a link to its real path.
+	links map[string]string
+	// linkedFolders holds the folders of the files that a link leads to directly.
+	linkedFolders []string
+	// namesakes maps each path of a file that has several to all of them. The first is the one to edit.
+	namesakes map[string][]string
+	faults    []scanFault
 }
 
 // A scanFault is a finding about a path rather than about any text.
@@ -56,7 +62,7 @@ func scan(fsys source.FS, settings *config.Config, loose []string, found func(en
 	s := scanner{fsys: fsys, found: found, options: settings.Reclass, tree: &tree{
 		classesDir: settings.Folder(settings.Reclass.ClassesURI), nodesDir: settings.Folder(settings.Reclass.NodesURI),
 		byPath: map[string]int32{}, classes: map[string]int32{}, nodes: map[string]int32{},
-		populated: map[string]bool{}, formulas: map[string]string{},
+		populated: map[string]bool{}, formulas: map[string]string{}, links: map[string]string{},
 	}}
 	for role, dir := range []string{ClassFile: s.classesDir, NodeFile: s.nodesDir} {
 		if source.IsFolder(fsys, dir) {
@@ -67,6 +73,7 @@ func scan(fsys source.FS, settings *config.Config, loose []string, found func(en
 	for _, path := range loose {
 		s.add(entry{Path: path, Name: settings.Relative(path), Role: LooseFile})
 	}
+	s.findNamesakes(settings.Root)
 	return s.tree
 }
 
@@ -80,6 +87,10 @@ func (s *scanner) walk(dir, prefix string, role Role) {
 	s.folders = append(s.folders, dir)
 	if name, isFormula := strings.CutPrefix(prefix, "service/"); isFormula && role == ClassFile && strings.Count(name, "/") == 1 && len(children) > 0 {
 		s.formulas[strings.TrimSuffix(name, "/")] = dir
+	}
+	realDir := ""
+	if len(s.inside) > 0 {
+		realDir, _ = s.fsys.RealPath(dir)
 	}
 	for _, child := range children {
 		name, path := child.Name(), dir+string(filepath.Separator)+child.Name()
@@ -100,7 +111,11 @@ func (s *scanner) walk(dir, prefix string, role Role) {
 		case strings.HasPrefix(name, ".#"):
 			// An Emacs lock, which lasts while the file has unsaved changes.
 		case reclass.HasModelExtension(name):
-			s.addModelFile(path, prefix+name, role)
+			if s.addModelFile(path, prefix+name, role); isLink {
+				s.noteLink(path)
+			} else if realDir != "" {
+				s.links[path] = filepath.Join(realDir, name)
+			}
 		}
 	}
 }

@@ -81,6 +81,9 @@ func (b *Builder) SetYAML(path []string, text string, from Value) {
 	t := new(term)
 	b.anchor = &yamldoc.Pair{Key: place.Key, Value: place.Value}
 	b.compile(t, value, secret.IsKey(path[len(path)-1]), false)
+	if from.Kind() == String && from.Text() == text && t.kind.IsScalar() && t.text != text {
+		b.entity.Retypings = append(b.entity.Retypings, Retyping{from, t.kind, t.text})
+	}
 	b.set(path, t, from)
 }
 

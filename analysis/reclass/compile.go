@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s-pillar-ls/analysis/secret"
 	"k8s-pillar-ls/analysis/yamldoc"
 )
 
@@ -19,6 +18,8 @@ type compiler struct {
 	inExports bool
 	// anchor replaces the places of generated text, which exists in no file.
 	anchor *yamldoc.Pair
+	// secretAnchors holds the secrets that an alias may copy.
+	secretAnchors map[*yamldoc.Node]bool
 }
 
 func (o *Options) newCompiler(name string, doc *yamldoc.Doc) *compiler {
@@ -50,8 +51,10 @@ func (o *Options) Compile(name string, doc *yamldoc.Doc) *Entity {
 	c.entity.parameters = c.section(root.Pair("parameters"))
 	c.inExports = true
 	c.entity.exports = c.section(root.Pair("exports"))
-	if environment := root.Get("environment"); environment != nil && environment.Kind != yamldoc.Null {
-		c.entity.environment = environment.Text
+	c.inExports = false
+	if pair := root.Pair("environment"); pair.Key != nil && pair.Value.Target().IsScalar() && pair.Value.Target().Kind != yamldoc.Null {
+		c.entity.environment = &term{key: pair.Key, name: pair.Key.Text, hash: hashName(pair.Key.Text)}
+		c.compile(c.entity.environment, pair.Value, false, false)
 	}
 	// An alias has its references compiled again, but they are written once.
 	order := func(a, b *Reference) int {
@@ -156,6 +159,14 @@ func (c *compiler) section(pair yamldoc.Pair) *term {
 
 // compile fills t from n. Keys keep their prefixes until normalize.
 func (c *compiler) compile(t *term, n *yamldoc.Node, underSecret, inList bool) {
+	if n.Kind == yamldoc.Alias {
+		underSecret = underSecret || c.secretAnchors[n.Target()]
+	} else if underSecret && n.Anchor() != "" {
+		if c.secretAnchors == nil {
+			c.secretAnchors = map[*yamldoc.Node]bool{}
+		}
+		c.secretAnchors[n] = true
+	}
 	n = n.Target()
 	t.node, t.kind, t.text = n, Kind(n.Kind), n.Text
 	if c.anchor != nil {
@@ -209,7 +220,7 @@ func (c *compiler) compileMap(t *term, n *yamldoc.Node, underSecret, inList bool
 		case len(name) < len(member.name):
 			unmerged = raw
 		}
-		c.compile(member, pair.Value, underSecret || secret.IsKey(name), inList || len(name) < len(member.name))
+		c.compile(member, pair.Value, underSecret || IsSecretEntry(n, pair.Key), inList || len(name) < len(member.name))
 	}
 	t.seal().flags |= unmerged
 }
@@ -227,6 +238,9 @@ func (c *compiler) compileTemplate(t *term) {
 	case parsed.query != nil || slices.ContainsFunc(parsed.parts, func(p part) bool { return p.reference != nil }):
 		t.kind, t.more = kindTemplate, &termMore{template: parsed}
 		t.flags |= dynamic
+		for _, reference := range referencesOf(parsed.parts) {
+			reference.isSecret = reference.isSecret || t.flags&sensitive != 0
+		}
 	default:
 		t.text = literalText(parsed.parts)
 	}

@@ -1,6 +1,9 @@
 package reclass
 
-import "slices"
+import (
+	"slices"
+	"strconv"
+)
 
 // Status says what became of a definition on one node.
 type Status uint8
@@ -64,12 +67,16 @@ func mayDefine(t *term, path []string, hashes []uint32) bool {
 func (p *Pillar) descend(parents []Definition, path []string) []Definition {
 	for _, name := range path {
 		var members []Definition
+		index, notIndex := strconv.Atoi(name)
 		for _, parent := range parents {
 			if kind := parent.Value.Kind(); !kind.isContainer() {
 				continue
 			}
 			member := parent.Value.Get(name)
-			if !member.Exists() {
+			if notIndex == nil && parent.Value.Kind() == List && parent.Status != Overridden {
+				// Each list is appended to those before it.
+				member, index = parent.Value.Get(strconv.Itoa(index)), index-parent.Value.Len()
+			} else if !member.Exists() {
 				member = parent.Value.Get(p.Options.OverridePrefix + name)
 			}
 			if !member.Exists() {

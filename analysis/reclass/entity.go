@@ -18,14 +18,24 @@ type Entity struct {
 	References []*Reference
 	// Problems says why reclass cannot load the file.
 	Problems []Problem
+	// Retypings lists the text of a master that reaches this generated node as something else.
+	Retypings []Retyping
 
 	applications        []string
-	environment         string
+	environment         *term
 	parameters, exports *term
 	// partial is set when a part of the file could not be read, so that it may set more than it seems to.
 	partial bool
 	// origins leads from the values of a generated node to the values that they were made from.
 	origins map[*term]Value
+}
+
+// A Retyping is text that Salt writes into a node's file without its quotes.
+type Retyping struct {
+	From Value
+	// Kind and Text are what YAML then makes of it.
+	Kind Kind
+	Text string
 }
 
 // A ClassEntry is one item of a classes list.

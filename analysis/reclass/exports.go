@@ -15,6 +15,8 @@ type exporter struct {
 	exports *term
 	// broken is why the node cannot be loaded, if it cannot.
 	broken *Problem
+	// clashes is set when an export fails for another reason than a missing value, which +IgnoreErrors does not excuse.
+	clashes bool
 }
 
 func (r *Resolver) exporters() []exporter {
@@ -30,6 +32,7 @@ func (r *Resolver) exporters() []exporter {
 			entry := exporter{name: node.Name, environment: draft.environment, broken: draft.Failure()}
 			draft.live.withoutQueries = true
 			entry.exports = draft.live.freeze(draft.exports, 0)
+			entry.clashes = slices.ContainsFunc(draft.Problems, func(p Problem) bool { return p.Kind != UnresolvedReference && p.Kind != KeyOrder })
 			r.exported = append(r.exported, entry)
 		}
 		slices.SortFunc(r.exported, func(a, b exporter) int { return cmp.Compare(a.name, b.name) })
@@ -150,7 +153,7 @@ func (e *evaluator) ask(t *term, operands []*term) answer {
 				item = spend(newMap("", item.named(node.name))).items[0]
 			}
 		}
-		if faulty && !q.ignoreErrors {
+		if faulty && (!q.ignoreErrors || node.clashes) {
 			return answer{kind: UnresolvedReference, reason: fmt.Sprintf("this query needs an export of node %s that does not resolve", node.name)}
 		}
 		if passes && item != nil {

@@ -22,6 +22,15 @@ func (o *Options) SpellWritten(reference *Reference) string {
 	return strings.Join(reference.Pieces(), o.ReferenceOpen+"…"+o.ReferenceClose)
 }
 
+// FixedPath returns the names at the start of a reference's path that no inner reference has a part in.
+func (o *Options) FixedPath(reference *Reference) []string {
+	if reference.Path != nil {
+		return reference.Path
+	}
+	names := o.SplitPath(reference.Pieces()[0])
+	return names[:len(names)-1]
+}
+
 // MayLeadTo reports whether a computed reference, for some values of its inner ones, is path or lies below it.
 // An inner reference is taken to give a name or a part of one, unless it is the whole path.
 func (o *Options) MayLeadTo(reference *Reference, path ...string) bool {

@@ -1,6 +1,7 @@
 package reclass
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -83,8 +84,8 @@ func (r *Resolver) Draft(node *Node) *Pillar {
 
 func (r *Resolver) merge(node *Node) *Pillar {
 	p := &Pillar{Node: node, Options: r.Options, resolver: r, environment: r.Options.defaultEnvironment}
-	if node.Entity.environment != "" {
-		p.environment = node.Entity.environment
+	if node.Entity.environment != nil {
+		p.environment = node.Entity.environment.text
 	}
 	p.automatic = p.automaticParameters()
 	if !node.Alone {
@@ -139,7 +140,7 @@ func (p *Pillar) automaticParameters() []*term {
 		}
 		short, _, _ := strings.Cut(p.Node.Name, ".")
 		name := newMap("name", text("full", p.Node.Name), text("short", short))
-		layers = append(layers, newMap("", newMap("_reclass_", name, text("environment", p.environment))))
+		layers = append(layers, newMap("", newMap("_reclass_", name, cmp.Or(p.Node.Entity.environment, text("environment", p.environment)))))
 	}
 	if key := p.Options.scalarParameters; key != "" {
 		scalars := p.Node.Entity.parameters.member(key, hashName(key))

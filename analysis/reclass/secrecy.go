@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"k8s-pillar-ls/analysis/secret"
+	"k8s-pillar-ls/analysis/yamldoc"
 )
 
 // IsSecret reports whether the value must be hidden: by its key, by its content, or because it is built from a secret.
@@ -14,6 +15,26 @@ func (v Value) IsSecret() bool {
 	}
 	search := secretSearch{pillar: v.pillar}
 	return v.underSecret || secret.IsContent(v.Text()) || search.finds(v.term, false)
+}
+
+// Feeding returns the value as a source of another, which makes it secret if that one's key says so.
+func (v Value) Feeding(whole Value) Value {
+	v.underSecret = v.underSecret || whole.IsSecretByKey()
+	return v
+}
+
+// IsSecretByKey reports whether the value stands under a secret's key, or is on its way there.
+func (v Value) IsSecretByKey() bool {
+	return v.term != nil && (v.underSecret || lastWord(v.term).flags&sensitive != 0)
+}
+
+// IsSecretEntry reports whether a key of a mapping holds a secret, by its own name or, as in a container's
+// environment, by the name beside it.
+func IsSecretEntry(mapping, key *yamldoc.Node) bool {
+	if secret.IsKey(key.Text) {
+		return true
+	}
+	return key.Text == "value" && mapping.Get("name") != nil && secret.IsKey(mapping.Get("name").Text)
 }
 
 type secretSearch struct {
@@ -62,7 +83,7 @@ func (s *secretSearch) inReferences(parts []part, printed bool) bool {
 			continue
 		}
 		_, target := s.pillar.Follow(part.reference)
-		if target.underSecret || target.term != nil && s.finds(target.term, printed) {
+		if target.underSecret || target.term != nil && s.finds(target.term, printed) || s.inReferences(part.reference.parts, false) {
 			return true
 		}
 	}

@@ -24,7 +24,7 @@ type Reference struct {
 	hashes [4]uint32
 	// anchored is set when the text is generated, so that Node is only its nearest cause.
 	anchored bool
-	// isSecret is set when Path passes a secret's key.
+	// isSecret is set when Path passes a secret's key, or when the reference makes up a secret.
 	isSecret bool
 }
 

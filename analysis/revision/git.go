@@ -18,6 +18,8 @@ import (
 // A repository runs git's plumbing in one checkout. It only reads: it never fetches, writes or runs a hook.
 type repository struct {
 	dir string
+	// filtered says of each file that git stores in another form than the disk has whether it has changed.
+	filtered map[string]bool
 
 	mutex   sync.Mutex
 	batch   *exec.Cmd
@@ -49,6 +51,18 @@ func (r *repository) run(args ...string) (string, error) {
 func (r *repository) list(args ...string) ([]string, error) {
 	output, err := r.run(args...)
 	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 }), err
+}
+
+func (r *repository) markFiltered(paths []string, commit string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	changed, err := r.list("diff-index", "-z", "--name-only", "--ignore-submodules", commit)
+	r.filtered = map[string]bool{}
+	for _, path := range paths {
+		r.filtered[path] = slices.Contains(changed, path)
+	}
+	return err
 }
 
 // blob returns the content of an object.

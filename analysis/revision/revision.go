@@ -44,6 +44,8 @@ type entry struct {
 	children   map[string]*entry
 	// onDisk is set for what is read from the disk.
 	onDisk bool
+	// isOpaque is set for a changed file that git holds through a filter, such as git-crypt's.
+	isOpaque bool
 	// open lists a submodule when it is first entered.
 	open func()
 }
@@ -92,13 +94,14 @@ func (f *FS) load(into *entry, r *repository, commit, installed string) error {
 	f.mutex.Lock()
 	f.repositories, into.repository = append(f.repositories, r), r
 	f.mutex.Unlock()
-	var listings [3][]string
-	var failures [3]error
+	var listings [4][]string
+	var failures [4]error
 	var running sync.WaitGroup
 	for i, args := range [][]string{
 		{"ls-tree", "-r", "-z", "--full-tree", commit},
 		{"ls-files", "-z", "--others", "--directory", "--no-empty-directory", "--exclude-standard"},
 		{"ls-files", "-z", "--others", "--directory", "--exclude-standard", "--ignored"},
+		{"ls-files", "-z", "--", ".", ":(exclude,attr:!filter)"},
 	} {
 		running.Go(func() { listings[i], failures[i] = r.list(args...) })
 	}
@@ -107,10 +110,17 @@ func (f *FS) load(into *entry, r *repository, commit, installed string) error {
 		return err
 	}
 
+	if err := r.markFiltered(listings[3], commit); err != nil {
+		return err
+	}
+
 	for _, line := range listings[0] {
 		header, path, _ := strings.Cut(line, "\t")
 		mode, id := header[:6], header[strings.LastIndexByte(header, ' ')+1:]
 		added := &entry{Entry: source.Entry{Link: mode == "120000"}, id: id, repository: r}
+		if changed, isFiltered := r.filtered[path]; isFiltered {
+			added.onDisk, added.isOpaque = !changed, changed
+		}
 		if mode == "160000" {
 			added = newFolder("")
 			added.open = sync.OnceFunc(func() { f.fail(f.loadSubmodule(added, filepath.Join(r.dir, path), id, installed)) })
@@ -219,6 +229,8 @@ func (f *FS) ReadFile(path string) (string, error) {
 		return "", err
 	case at != nil && at.Folder:
 		return "", source.ErrNotRegular
+	case at != nil && at.isOpaque:
+		f.fail(fmt.Errorf("%s has changed, and git holds it through a filter, which diff does not run", path))
 	}
 	// Most files have not changed, and the disk is quicker than git.
 	text, err := f.disk.ReadFile(path)

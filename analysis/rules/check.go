@@ -123,7 +123,9 @@ func checkFile(file *model.File) *fileReport {
 		return report
 	}
 	report.readSuppressions(content.Doc)
-	report.checkDuplicateKeys(content.Doc)
+	if report.checkDuplicateKeys(content.Doc); !content.IsPillar {
+		report.checkSections(content.Doc)
+	}
 	scanner := referenceScanner{report: report, content: content}
 	lost := map[*yamldoc.Node]bool{}
 	for _, repeat := range content.Doc.Repeats {
@@ -147,6 +149,7 @@ func checkNode(node *model.Node, layouts *network.Layouts, validator *validator)
 		report.findings = slices.Clone(node.Offspring.Findings)
 	}
 	report.checkRespellings(node)
+	report.checkRetypings(node)
 	report.readAddresses(node)
 	if node.Pillar.Get(network.Formula).Exists() {
 		checkNetwork(report, node, validator)

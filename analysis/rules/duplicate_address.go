@@ -1,8 +1,10 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"net/netip"
+	"strings"
 
 	"k8s-pillar-ls/analysis/finding"
 	"k8s-pillar-ls/analysis/inventory"
@@ -37,9 +39,12 @@ func (r *Result) reportDuplicateAddresses(found *collector, reports []*nodeRepor
 		holders := make(map[claim]int, len(r.Machines))
 		for i, node := range r.Machines {
 			own := reports[i].addresses[p]
-			holder, isTaken := holders[claim{node.Cluster, own.text}]
+			// In a model without clusters, each domain is a site of its own.
+			_, domain, _ := strings.Cut(node.ID, ".")
+			key := claim{cmp.Or(node.Cluster, domain), own.text}
+			holder, isTaken := holders[key]
 			if own.text == "" || !isTaken {
-				holders[claim{node.Cluster, own.text}] = i
+				holders[key] = i
 				continue
 			}
 			first, other := r.Machines[holder], reports[holder].addresses[p]

@@ -126,7 +126,10 @@ func (c *roleCheck) checkContrailVersion() {
 	}
 	f := c.report(finding.NetworkConflict, version.Written().Span(),
 		fmt.Sprintf("a %s takes only %s for version 3, so with this spelling it deploys version 4", c.role, wanted), "write "+wanted)
-	f.Subject, f.Fixes = "version", finding.Replace("Change to "+wanted, f.Span, wanted, finding.ChangesNetwork)
+	// Both roles may share a parameter, which no one spelling suits.
+	if f.Subject = "version"; version.References() == nil {
+		f.Fixes = finding.Replace("Change to "+wanted, f.Span, wanted, finding.ChangesNetwork)
+	}
 }
 
 func (c *roleCheck) checkPodRanges() {
@@ -168,7 +171,9 @@ func (r *Result) reportClusterConflicts(found *collector, reports []*nodeReport)
 		}
 	}
 	for _, i := range members {
-		if leader, exists := largest[campOf(i).cluster]; !exists || sizes[campOf(i)] > sizes[campOf(leader)] {
+		// In a tie, the nodes without any CNI are the odd ones.
+		if leader, exists := largest[campOf(i).cluster]; !exists || sizes[campOf(i)] > sizes[campOf(leader)] ||
+			sizes[campOf(i)] == sizes[campOf(leader)] && len(reports[leader].choices[0].cnis) == 0 {
 			largest[campOf(i).cluster] = i
 		}
 	}

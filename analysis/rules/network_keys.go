@@ -39,7 +39,7 @@ func (c *roleCheck) checkTopKey(member reclass.Value) {
 	case name == schema.EngineKey:
 		c.reportEngine(member)
 	case c.role == network.Common:
-	case isFlat:
+	case isFlat && (name != "cni" || member.Kind() != reclass.List && member.Kind() != reclass.String):
 		c.reportFlatKey(member, homes)
 	case key == nil:
 		c.reportUnknownKey(member, schema.Network(), "network")

@@ -48,12 +48,22 @@ func checkSchema(checks []*roleCheck, validator *validator) {
 		}
 		switch {
 		case setting == nil || setting.Value.Kind().IsUnsure():
+		case violation.Missing == nil && c.isIdlePlaceholder(setting.Value, violation.Path):
 		case violation.Missing == nil:
 			c.reportWrongValue(setting.Value, schema.Network().At(violation.Path...), setting.Path)
 		case c.isComplete() && !c.switches.Engine.Exists():
 			c.reportMissing(setting, violation)
 		}
 	}
+}
+
+// isIdlePlaceholder reports whether a value is left empty in the section of a CNI that the formula does not look at.
+func (c *roleCheck) isIdlePlaceholder(value reclass.Value, path []string) bool {
+	if len(path) == 0 || value.Kind() != reclass.Null && (value.Kind() != reclass.String || value.Text() != "") {
+		return false
+	}
+	// The formulas that read flags look into every section.
+	return c.chosen && !slices.Contains(c.active, schema.Network().Member(path[0]).CNI) && (c.layout == schema.CNIs || len(path) > 1)
 }
 
 // view returns the section as it would be written in the node's layout, as settings and as a JSON instance.
@@ -157,7 +167,7 @@ func (c *roleCheck) reportWrongValue(value reclass.Value, key *schema.Key, path 
 	written := value.Origin().Written().Value
 	switch lower := strings.ToLower(value.Text()); {
 	case value.Kind() != reclass.String || written == nil || written.Text != value.Text():
-		f.Message += ", so the formula would fail or write a broken configuration"
+		f.Message += ", so the formula may fail or write a broken configuration"
 	case key.Name == schema.CNIsKey:
 		f.Remedy = "it works only by accident, and does not merge as a list"
 		if yamldoc.IsWord(value.Text()) && value.Origin() == value {
@@ -167,7 +177,7 @@ func (c *roleCheck) reportWrongValue(value reclass.Value, key *schema.Key, path 
 		f.Message += ", and the formula takes any text for true"
 		f.Remedy, f.Fixes = "remove the quotes", finding.Replace("Remove the quotes", f.Span, lower, finding.ChangesNetwork)
 	default:
-		f.Message += ", so the formula would fail or write a broken configuration"
+		f.Message += ", so the formula may fail or write a broken configuration"
 	}
 }
 

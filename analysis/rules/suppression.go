@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -14,7 +15,7 @@ import (
 const suppressionMark = "k8s-pillar-ls:"
 
 var (
-	suppressionComment = regexp.MustCompile(`(?m)(?:^|[ \t\x{FEFF}])(#[ \t]*k8s-pillar-ls:[ \t]*ignore(-file)?\b[ \t]*([^\r\n]*))`)
+	suppressionComment = regexp.MustCompile(`(?m)(?:^|[ \t\x{FEFF}])(#[ \t]*k8s-pillar-ls:[ \t]*([\w-]*)[ \t]*([^\r\n]*))`)
 	ruleWord           = regexp.MustCompile(`^([\w-]+)[ \t]*(,?)[ \t]*`)
 )
 
@@ -35,12 +36,15 @@ func (r *fileReport) readSuppressions(doc *yamldoc.Doc) {
 			continue
 		}
 		line := comment.Line()
-		switch {
-		case match[4] >= 0 || doc.Root == nil || comment.Start < doc.Root.FullSpan().Start:
+		switch verb := file.Text[match[4]:match[5]]; {
+		case verb != "ignore" && verb != "ignore-file":
+			r.findings = append(r.findings, finding.New(finding.InvalidSuppression, comment, "this comment silences nothing", "write ignore RULE or ignore-file RULE"))
+			continue
+		case verb == "ignore-file" || doc.Root == nil || comment.Start < doc.Root.FullSpan().Start:
 			line = 0
 		case strings.TrimSpace(file.Text[file.LineAt(comment.Start).Start:comment.Start]) == "":
-			// A comment on a line of its own is about the next line that is no comment.
-			for line < file.LineCount() && strings.HasPrefix(strings.TrimSpace(file.Line(line-1).Text()), "#") {
+			// A comment on a line of its own is about the next line that has content.
+			for line < file.LineCount() && strings.HasPrefix(strings.TrimSpace(file.Line(line-1).Text())+"#", "#") {
 				line++
 			}
 		}
@@ -75,11 +79,11 @@ func (r *Result) isSuppressed(f *finding.Finding) bool {
 	})
 }
 
-// keyLine returns the line of the key whose scalar holds offset, since no comment can stand inside a block of text.
+// keyLine returns the line of the key or dash whose scalar holds offset, since no comment can stand inside a block of text.
 func keyLine(doc *yamldoc.Doc, offset int) int {
 	steps := doc.Root.StepsTo(offset)
-	if len(steps) == 0 || steps[len(steps)-1].Key == nil || !steps[len(steps)-1].Value.IsScalar() {
+	if len(steps) == 0 || !steps[len(steps)-1].Value.IsScalar() {
 		return 0
 	}
-	return steps[len(steps)-1].Key.Span().Line()
+	return cmp.Or(steps[len(steps)-1].Key, steps[len(steps)-1].Value).Span().Line()
 }

@@ -59,6 +59,28 @@ func quotable(value *yamldoc.Node, message string) *finding.Finding {
 	return f
 }
 
+// checkRetypings reports text whose quotes are lost on the way into a generated node's file, and its meaning with them.
+func (r *nodeReport) checkRetypings(node *model.Node) {
+	for _, retyped := range node.Pillar.Node.Entity.Retypings {
+		text, origin := retyped.From.Text(), retyped.From.Origin()
+		isNumber := retyped.Kind == reclass.Int || retyped.Kind == reclass.Float
+		isCut := strings.HasPrefix(text, retyped.Text+" #") || strings.HasPrefix(text, "#")
+		if !isCut && (!isNumber || fileMode.MatchString(text) && modeKey.MatchString(origin.Name())) {
+			continue
+		}
+		outcome := retyped.Text
+		if retyped.From.IsSecret() {
+			outcome = "another value"
+		}
+		f := finding.New(finding.SurprisingScalar, origin.Written().Span(),
+			"Salt writes this into the node's file without quotes, so the node gets "+outcome, `quote it twice where it is handed over, as in "'…'"`)
+		if handover := retyped.From.Written().Span(); handover != f.Span {
+			f.Related = []finding.Related{{Span: handover, Message: "it is handed to the node here"}}
+		}
+		r.findings = append(r.findings, f)
+	}
+}
+
 // checkRespellings reports a scalar that a reference puts into a string as text that nobody wrote.
 func (r *nodeReport) checkRespellings(node *model.Node) {
 	for _, reference := range node.Pillar.Respellings {

@@ -115,7 +115,8 @@ func nearestPath(pillar *reclass.Pillar, path []string) []string {
 		}
 		value = value.Get(meant[i])
 	}
-	if slices.Equal(meant, path) {
+	// The value that fails is often the nearest name, and pointing it at itself is no help.
+	if slices.Equal(meant, path) || value.Kind() == reclass.Failed {
 		return nil
 	}
 	return meant

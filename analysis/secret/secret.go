@@ -3,6 +3,7 @@ package secret
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -49,8 +50,8 @@ func isSecretWord(word string) bool {
 	if isUpper(word[0]) {
 		word = strings.ToLower(word)
 	}
-	if word == "pass" || word == "monkey" {
-		return word == "pass"
+	if strings.HasSuffix(word, "pass") || word == "monkey" {
+		return !slices.Contains([]string{"monkey", "bypass", "compass", "overpass"}, word)
 	}
 	word = strings.TrimSuffix(word, "s")
 	for _, ending := range secretEndings[word[len(word)-1]] {
@@ -61,12 +62,16 @@ func isSecretWord(word string) bool {
 	return false
 }
 
-var assignment = regexp.MustCompile(`(?i)(?:password|passwd|secret|token)["']?[ \t]*[=:][ \t]*["']?[^\s"'$%{/]`)
+var assignment = regexp.MustCompile(`(?i)(?:(?:password|passwd|secret|token|(?:secret|api|access|private)[_-]?key)["']?[ \t]*[=:][ \t]*` +
+	`|--(?:password|secret|token) +)["']?[^\s"'$%{/-]`)
+
+// login matches a password, which may have a slash in it where a port would not, or a user name as long as a token.
+var login = regexp.MustCompile(`^[^/@:]*:(?:[^/@]*|\d*[^\d/@$][^@]*)@|^[\w-]{20,}@`)
 
 // IsContent reports whether text is secret whatever its key: a PEM block, a URL with a password in it, or a script
 // or command line that sets a password.
 func IsContent(text string) bool {
-	if strings.Contains(text, "-----BEGIN ") || strings.ContainsAny(text, "= ") && assignment.MatchString(text) {
+	if strings.Contains(text, "-----BEGIN ") || strings.ContainsAny(text, `= "`) && assignment.MatchString(text) {
 		return true
 	}
 	for rest := text; ; {
@@ -75,10 +80,10 @@ func IsContent(text string) bool {
 			return false
 		}
 		authority := rest
-		if end := strings.IndexAny(rest, "/ \n"); end >= 0 {
+		if end := strings.IndexAny(rest, " \n"); end >= 0 {
 			authority = rest[:end]
 		}
-		if login, _, hasLogin := strings.Cut(authority, "@"); hasLogin && strings.Contains(login, ":") {
+		if strings.Contains(authority, "@") && login.MatchString(authority) {
 			return true
 		}
 	}

@@ -113,25 +113,6 @@ func Copy(mapping *Node, p Pair) Snippet {
 	return s
 }
 
-// CopyAs returns the entry key: value with the comments of another.
-func CopyAs(mapping *Node, p Pair, key, value string) Snippet {
-	s := NewSnippet(key, value)
-	if mapping.Style == Flow {
-		return s
-	}
-	_, _, _, last := p.lines(mapping)
-	s.Comments = Copy(mapping, p).Comments
-	for i, comment := range p.commentsIn(p.Key.File.Span(p.Span().Start, p.Key.File.Line(last).End)) {
-		if i == 0 {
-			s.Rest += "  " + comment
-		} else {
-			s.Comments = append(s.Comments, comment)
-		}
-	}
-	s.fitsBraces = s.Comments == nil && !strings.Contains(s.Rest, "#")
-	return s
-}
-
 // CopyInner returns the only entry of outer's value, with the comments of both.
 func CopyInner(mapping *Node, outer, inner Pair) Snippet {
 	s := Copy(outer.Value.Target(), inner)
@@ -139,6 +120,12 @@ func CopyInner(mapping *Node, outer, inner Pair) Snippet {
 		file := outer.Key.File
 		keyLine := file.Span(outer.Span().Start, file.LineAt(outer.Span().Start).End)
 		s.Comments = slices.Concat(Copy(mapping, outer).Comments, outer.commentsIn(keyLine), s.Comments)
+		_, _, _, last := outer.lines(mapping)
+		for line := file.LineOf(outer.Span().End) + 1; line <= last; line++ {
+			if comment := strings.TrimSpace(file.Line(line).Text()); !strings.Contains(s.Rest, comment) {
+				s.Comments = append(s.Comments, comment)
+			}
+		}
 		s.fitsBraces = s.fitsBraces && s.Comments == nil
 	}
 	return s

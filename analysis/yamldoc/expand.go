@@ -31,7 +31,12 @@ func Expansion(steps []Step, indentStep int) []source.Edit {
 		} else if parent.Style == Flow {
 			separator = ", "
 		}
-		return []source.Edit{{Span: pair.Span(), NewText: strings.Join(entries, separator)}}
+		span := pair.Span()
+		// A comment about the whole must not end up beside the last line.
+		if rest := file.Span(span.End, file.LineAt(span.End).End); parent.Style != Flow && isComment(rest.Text()) {
+			entries, span.End = slices.Insert(entries, 0, strings.TrimSpace(rest.Text())), rest.End
+		}
+		return []source.Edit{{Span: span, NewText: strings.Join(entries, separator)}}
 	case step.Value.Kind != Alias || slices.ContainsFunc(steps, func(s Step) bool { return s.Key != nil && s.Key.Kind == Merge }):
 		return nil
 	case step.Key == nil || parent.Style == Flow:

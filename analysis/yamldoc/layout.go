@@ -50,6 +50,11 @@ func (p Pair) Span() source.Span {
 	return p.Key.File.Span(p.Key.FullSpan().Start, int(max(p.Key.end, p.Value.end)))
 }
 
+// SpanToNextEntry covers the entry and the comments that follow it.
+func (p Pair) SpanToNextEntry() source.Span {
+	return p.Key.File.Span(p.Span().Start, nextToken(p.Key.File.Text, p.Span().End))
+}
+
 func isComment(line string) bool { return strings.HasPrefix(strings.TrimLeft(line, " \t"), "#") }
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
@@ -121,7 +126,7 @@ func Removal(mapping *Node, p Pair) []source.Edit {
 	if mapping.Style == Flow {
 		return flowRemoval(p)
 	}
-	first, last, _, _ := p.lines(mapping)
+	first, _, _, last := p.lines(mapping)
 	if !p.startsLine() {
 		// The next entry moves up behind the dash.
 		return []source.Edit{{Span: file.Span(span.Start, nextToken(file.Text, span.End))}}

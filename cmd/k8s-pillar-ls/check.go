@@ -151,11 +151,11 @@ func (c *checker) add(checked *analysis.Report, out *report.Printer) error {
 		c.result.Findings = append(c.result.Findings, report.Finding{Finding: f, Model: checked.Model})
 		*counts[f.Severity]++
 	}
-	c.summarize(checked, out)
+	c.summarize(checked, all, out)
 	return nil
 }
 
-func (c *checker) summarize(checked *analysis.Report, out *report.Printer) {
+func (c *checker) summarize(checked *analysis.Report, findings []*finding.Finding, out *report.Printer) {
 	summary, gaps := &c.result.Summary, &c.result.Summary.NotChecked
 	var files []*model.File
 	for _, file := range checked.Files() {
@@ -173,11 +173,21 @@ func (c *checker) summarize(checked *analysis.Report, out *report.Printer) {
 		}
 		files = append(files, file)
 	}
+	explained := map[string]bool{}
+	for _, f := range findings {
+		for i := 0; i < len(f.Nodes) && f.Severity == finding.Error; i++ {
+			explained[f.Nodes[i]] = true
+		}
+	}
 	machines := checked.MachinesIncluding(files)
 	for _, node := range machines {
 		summary.Nodes++
 		summary.DerivedNodes += countIf(node.Origin != inventory.File)
-		summary.FailingNodes += countIf(checked.Failure(node) != nil)
+		if failure := checked.Failure(node); failure != nil {
+			if summary.FailingNodes++; node.Pillar.Failure() != nil && !explained[node.ID] && (node.Master == nil || !explained[node.Master.ID]) {
+				summary.OtherFailures = append(summary.OtherFailures, fmt.Sprintf("%s at %s: %s", node.ID, out.Place(failure.Span), failure.Message))
+			}
+		}
 		gaps.PartialNodes += countIf(node.Pillar.IsPartial())
 	}
 	gaps.References += rules.UnknownReferences(machines)

@@ -2,6 +2,8 @@ package main
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -36,10 +38,15 @@ It exits with 1 only when a node that rendered, or a new one, does not render no
 			return err
 		}
 		result, err := compare.Against(command.Context(), snapshot.Model, earlier)
-		if err = cmp.Or(earlier.Close(), err); err != nil {
-			return err
+		if err != nil {
+			err = fmt.Errorf("at %s: %w", name, err)
 		}
-		if result.Compared == 0 && len(result.Nodes) == 0 {
+		switch err = cmp.Or(earlier.Close(), err); {
+		case err != nil:
+			return err
+		case result.Compared+len(result.Nodes) == 0 && result.StillFailing > 0:
+			return errors.New("nothing to compare, since no node renders on either side; k8s-pillar-ls check shows why")
+		case result.Compared+len(result.Nodes) == 0:
 			return noNodes(snapshot.Model)
 		}
 		out := output.printer(os.Stdout)

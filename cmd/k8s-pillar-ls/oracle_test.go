@@ -68,8 +68,8 @@ var rulesForCrashes = map[string][]string{
 func TestRandomModelsAgreeWithReclass(t *testing.T) {
 	t.Parallel()
 	const batchSize = 200
-	tally := map[string]int{}
-	for first := 0; first < batchSize**rounds && !t.Failed(); first += batchSize {
+	tally, disagreements := map[string]int{}, 0
+	for first := 0; first < batchSize**rounds && disagreements < 10; first += batchSize {
 		root, dirs := t.TempDir(), []string{}
 		for seed := first; seed < first+batchSize; seed++ {
 			dirs = append(dirs, randomModel(seed).write(t, filepath.Join(root, strconv.Itoa(seed))))
@@ -79,6 +79,7 @@ func TestRandomModelsAgreeWithReclass(t *testing.T) {
 			for name, node := range want {
 				verdict, agrees := compareWithOracle(name, got[name], node, findings)
 				if tally[verdict]++; !agrees {
+					disagreements++
 					t.Errorf("seed %d, node %s: %s: %s\n%s", first+i, name, verdict, differences("", got[name], node.renderedNode), randomModel(first+i))
 				}
 			}

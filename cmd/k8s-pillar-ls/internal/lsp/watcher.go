@@ -70,7 +70,7 @@ func (w *watcher) follow(projects []analysis.Project, workspaceFolders []string)
 	wanted := map[string]bool{}
 	for _, project := range projects {
 		if project.Snapshot != nil {
-			few = append(few, project.Snapshot.Folders()...)
+			few = slices.Concat(few, project.Snapshot.Folders(), project.Snapshot.LinkedFolders())
 		}
 	}
 	isFirst, added := len(w.folders) == 0, false

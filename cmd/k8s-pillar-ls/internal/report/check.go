@@ -41,6 +41,9 @@ type Summary struct {
 	Baselined int `json:"baselined"`
 
 	NotChecked NotChecked `json:"notChecked"`
+	// OtherFailures says why each node fails that no finding names: the cause is outside the paths, or is a value that
+	// only a registering machine will set.
+	OtherFailures []string `json:"otherFailures"`
 }
 
 // NotChecked counts what the model does not allow to be checked.
@@ -92,6 +95,7 @@ func (p *Printer) checkJSON(check *Check) {
 		}
 	}
 	summary := check.Summary
+	summary.OtherFailures = orEmpty(summary.OtherFailures)
 	summary.NotChecked.AbsentFormulas, summary.NotChecked.SkippedFiles = orEmpty(summary.NotChecked.AbsentFormulas), orEmpty(summary.NotChecked.SkippedFiles)
 	p.JSON(struct {
 		Findings []entry `json:"findings"`

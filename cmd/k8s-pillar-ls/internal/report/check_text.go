@@ -81,12 +81,21 @@ func (p *Printer) summaryText(s *Summary) {
 	}
 	p.Line("Checked %s: %s.", countSome(s.Nodes, "node", s.Classes, "class", s.Pillars, "pillar"), p.paint(bold, found))
 
+	if s.FailingNodes > 0 {
+		p.Line("Nodes that reclass cannot render: %d.", s.FailingNodes)
+	}
+	const mostShown = 3
+	for _, failure := range s.OtherFailures[:min(len(s.OtherFailures), mostShown)] {
+		p.Line("  %s", failure)
+	}
+	if more := len(s.OtherFailures) - mostShown; more > 0 {
+		p.Line("  and %d more that no finding here explains", more)
+	}
 	gaps := s.NotChecked
 	for _, line := range []struct {
 		count int
 		text  string
 	}{
-		{s.FailingNodes, "Nodes that reclass cannot render: %d."},
 		{s.DerivedNodes, "Nodes that have no file and are derived as Salt would: %d."},
 		{s.UnusedClasses, "Classes that no node includes, checked as far as they can be alone: %d."},
 		{gaps.PartialNodes, "Not fully checked: nodes that lack a class: %d."},

@@ -78,6 +78,10 @@ func describeValues(before, after reclass.Value) (string, string) {
 			}
 			return "[" + strings.Join(slices.DeleteFunc(append(texts, ending), func(text string) bool { return text == "" }), ", ") + "]"
 		}
+		if spell(old) == spell(current) {
+			// What differs is hidden, or past the items that are shown.
+			return words.Shorten(spell(old), widestValue), words.Shorten(spell(current), widestValue) + " (changed)"
+		}
 		return fromFirstDifference(spell(old), spell(current))
 	}
 	var texts [2]string

@@ -69,8 +69,8 @@ func (p *Printer) explanationText(m *model.Model, e *analysis.Explanation, paren
 
 // writtenValue hides a literal that is secret only by where it ends up, which the line itself does not show.
 func writtenValue(m *model.Model, definition reclass.Definition) string {
-	if definition.Value.References() == nil && !definition.Value.Source().Exists() && definition.Value.IsSecret() {
-		return display.Inline(definition.Value, widestValue)
+	if value := definition.Value; !value.Source().Exists() && (value.References() == nil && value.IsSecret() || value.IsSecretByKey()) {
+		return display.Inline(value, widestValue)
 	}
 	return display.Written(m, definition.Place, widestValue)
 }

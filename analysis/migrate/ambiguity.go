@@ -1,0 +1,65 @@
+package migrate
+
+import (
+	"regexp"
+	"slices"
+
+	"k8s-pillar-ls/analysis/model"
+	"k8s-pillar-ls/analysis/network"
+	"k8s-pillar-ls/analysis/reclass"
+	"k8s-pillar-ls/analysis/source"
+	"k8s-pillar-ls/analysis/yamldoc"
+)
+
+// This file finds the text whose meaning the proof cannot see, since no resolved value shows it.
+
+var jinjaStatement = regexp.MustCompile(`\{[%#]`)
+
+// isUnambiguous refuses a site with Jinja in its comments, which Salt runs all the same, or with a key that hides
+// another value of itself, which a move would bring to light. It removes a hidden key that says the same.
+func (f *fileEdit) isUnambiguous(sites []*site) bool {
+	var removals []source.Edit
+	for _, s := range sites {
+		section := f.find(network.Path(s.role)...)
+		if section.Key == nil {
+			continue
+		}
+		span := section.SpanToNextEntry()
+		if at := jinjaStatement.FindStringIndex(span.Text()); at != nil && f.content.IsPillar {
+			f.refuse(span.File.Span(span.Start+at[0], span.Start+at[1]), "Jinja decides which of these lines count; migrate this section by hand")
+		}
+		for _, repeat := range f.Doc.Repeats {
+			steps := f.Doc.Root.StepsTo(repeat.Lost.Key.Span().Start)
+			at := slices.IndexFunc(steps, func(step yamldoc.Step) bool { return step.Key == section.Key })
+			switch {
+			case at < 0 || at == len(steps)-1 || !f.mayMove(steps[at+1].Key, len(steps)-at-1):
+			case yamldoc.Equal(repeat.Lost.Value, repeat.Kept.Value):
+				removals = append(removals, yamldoc.Removal(steps[len(steps)-2].Value, repeat.Lost)...)
+			default:
+				f.refuse(repeat.Kept.Key.Span(), "%s is written twice; keep the one that is meant, and migrate again", repeat.Kept.Key.Text)
+			}
+		}
+	}
+	f.Apply(removals...)
+	return f.refusals == nil
+}
+
+// mayMove reports whether a key at some depth in the given member of network may be taken from its place.
+func (f *fileEdit) mayMove(member *yamldoc.Node, depth int) bool {
+	if member == nil {
+		return false
+	}
+	_, _, moves := newPath([]string{f.content.Options.KeyName(member)}, f.target, "")
+	return moves && depth <= 2
+}
+
+// blockOnUnreadFiles gives up a chain with a machine that includes a file which cannot be read to its end.
+func (c *chain) blockOnUnreadFiles() {
+	for _, node := range c.nodes {
+		for _, problem := range node.Pillar.Problems {
+			if node.Origin != model.Alone && !c.blocked && (problem.Kind == reclass.YAMLSyntax || problem.Kind == reclass.UnreadableFile) && !problem.HeldBack {
+				c.block(problem.Span, "the file must be valid YAML first, since it may choose the CNI of "+node.ID)
+			}
+		}
+	}
+}
