@@ -15,8 +15,8 @@ type exporter struct {
 	exports *term
 	// broken is why the node cannot be loaded, if it cannot.
 	broken *Problem
-	// clashes is set when an export fails for another reason than a missing value, which +IgnoreErrors does not excuse.
-	clashes bool
+	// clashes holds the exports that meet another fault than a missing value, which +IgnoreErrors does not excuse.
+	clashes map[string]ProblemKind
 }
 
 func (r *Resolver) exporters() []exporter {
@@ -31,13 +31,30 @@ func (r *Resolver) exporters() []exporter {
 			draft := r.Draft(node)
 			entry := exporter{name: node.Name, environment: draft.environment, broken: draft.Failure()}
 			draft.live.withoutQueries = true
+			entry.clashes = draft.clashingExports()
 			entry.exports = draft.live.freeze(draft.exports, 0)
-			entry.clashes = slices.ContainsFunc(draft.Problems, func(p Problem) bool { return p.Kind != UnresolvedReference && p.Kind != KeyOrder })
 			r.exported = append(r.exported, entry)
 		}
 		slices.SortFunc(r.exported, func(a, b exporter) int { return cmp.Compare(a.name, b.name) })
 	})
 	return r.exported
+}
+
+func (p *Pillar) clashingExports() map[string]ProblemKind {
+	clashes := map[string]ProblemKind{}
+	for _, export := range p.exports.items {
+		from := len(p.Problems)
+		// A fault is reported once, so an export that fails may owe that to an earlier one.
+		if frozen := p.live.freeze(export, 0); withoutFailures(frozen) != frozen {
+			from = 0
+		}
+		for _, problem := range p.Problems[from:] {
+			if problem.Kind != UnresolvedReference && problem.Kind != KeyOrder {
+				clashes[export.name] = problem.Kind
+			}
+		}
+	}
+	return clashes
 }
 
 // freeze evaluates all of t, so that it means the same on any node.
@@ -125,7 +142,7 @@ func (e *evaluator) ask(t *term, operands []*term) answer {
 		if node.broken != nil {
 			return answer{kind: node.broken.Kind, reason: fmt.Sprintf("this query needs node %s, where %s", node.name, node.broken.Message)}
 		}
-		faulty := false
+		var fault ProblemKind
 		export := func(path []string) *term {
 			value := node.exports
 			for _, name := range path {
@@ -134,7 +151,11 @@ func (e *evaluator) ask(t *term, operands []*term) answer {
 				}
 			}
 			sound := withoutFailures(value)
-			faulty = faulty || sound != value
+			if len(path) > 0 && node.clashes[path[0]] != "" && (len(path) == 1 || sound != value) {
+				fault = node.clashes[path[0]]
+			} else if sound != value && !q.ignoreErrors {
+				fault = cmp.Or(fault, UnresolvedReference)
+			}
 			return sound
 		}
 
@@ -153,8 +174,8 @@ func (e *evaluator) ask(t *term, operands []*term) answer {
 				item = spend(newMap("", item.named(node.name))).items[0]
 			}
 		}
-		if faulty && (!q.ignoreErrors || node.clashes) {
-			return answer{kind: UnresolvedReference, reason: fmt.Sprintf("this query needs an export of node %s that does not resolve", node.name)}
+		if fault != "" {
+			return answer{kind: fault, reason: fmt.Sprintf("this query needs an export of node %s that does not resolve", node.name)}
 		}
 		if passes && item != nil {
 			items = append(items, item)

@@ -100,7 +100,7 @@ func Copy(mapping *Node, p Pair) Snippet {
 		text := file.Line(line).Text()
 		return text[min(indentOf(text), column):]
 	}
-	_, _, firstComment, lastComment := p.lines(mapping)
+	firstComment, lastComment := p.lines(mapping)
 	for line := firstComment; line < first; line++ {
 		s.Comments = append(s.Comments, dedent(line))
 	}
@@ -120,7 +120,7 @@ func CopyInner(mapping *Node, outer, inner Pair) Snippet {
 		file := outer.Key.File
 		keyLine := file.Span(outer.Span().Start, file.LineAt(outer.Span().Start).End)
 		s.Comments = slices.Concat(Copy(mapping, outer).Comments, outer.commentsIn(keyLine), s.Comments)
-		_, _, _, last := outer.lines(mapping)
+		_, last := outer.lines(mapping)
 		for line := file.LineOf(outer.Span().End) + 1; line <= last; line++ {
 			if comment := strings.TrimSpace(file.Line(line).Text()); !strings.Contains(s.Rest, comment) {
 				s.Comments = append(s.Comments, comment)
@@ -145,7 +145,7 @@ func (h Holder) Cut(p Pair) []source.Edit {
 	if h.Mapping().Style == Flow {
 		return flowRemoval(p)
 	}
-	_, _, first, last := p.lines(h.Mapping())
+	first, last := p.lines(h.Mapping())
 	return h.keepMapping([]source.Edit{lineRemoval(p.Key.File, first, last)})
 }
 
@@ -179,10 +179,10 @@ func (h Holder) Insert(s Snippet, before Pair) []source.Edit {
 	}
 	switch last := len(mapping.Children) - 1; {
 	case mapping.Kind == Map && mapping.Style != Flow && before.Key != nil:
-		_, _, first, _ := before.lines(mapping)
+		first, _ := before.lines(mapping)
 		return insert(file.Line(first).Start, s.text(before.Key.Column(), lineBreak)+lineBreak)
 	case mapping.Kind == Map && mapping.Style != Flow:
-		_, _, _, end := Pair{&mapping.Children[last-1], &mapping.Children[last]}.lines(mapping)
+		_, end := Pair{&mapping.Children[last-1], &mapping.Children[last]}.lines(mapping)
 		return insert(file.Line(end).End, lineBreak+s.text(mapping.Children[0].Column(), lineBreak))
 	case h.Parent.Style != Flow && (last < 0 || !s.fitsBraces):
 		return h.toBlock(s)

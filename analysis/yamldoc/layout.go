@@ -64,11 +64,11 @@ func (p Pair) startsLine() bool {
 	return indentOf(p.Key.File.LineAt(p.Span().Start).Text()) == p.Key.Column()
 }
 
-// lines returns the zero-based lines of an entry of a block mapping: its own, then with the comments that belong
-// to it, which are those right above it and those below it that are indented further.
-func (p Pair) lines(mapping *Node) (first, last, firstWithComments, lastWithComments int) {
+// lines returns the zero-based lines of an entry of a block mapping, with the comments that belong to it: those right
+// above it, and those below it that are indented further.
+func (p Pair) lines(mapping *Node) (firstWithComments, lastWithComments int) {
 	file, span := p.Key.File, p.Span()
-	first, last = file.LineOf(span.Start), file.LineOf(span.End)
+	first, last := file.LineOf(span.Start), file.LineOf(span.End)
 	floor := 0
 	for key, value := range mapping.Written() {
 		if key.start < p.Key.start {
@@ -85,7 +85,7 @@ func (p Pair) lines(mapping *Node) (first, last, firstWithComments, lastWithComm
 			break
 		}
 	}
-	return first, last, firstWithComments, lastWithComments
+	return firstWithComments, lastWithComments
 }
 
 // lineRemoval deletes whole lines. At the end of a file without a last line break it takes the break before them.
@@ -126,7 +126,8 @@ func Removal(mapping *Node, p Pair) []source.Edit {
 	if mapping.Style == Flow {
 		return flowRemoval(p)
 	}
-	first, _, _, last := p.lines(mapping)
+	first := file.LineOf(span.Start)
+	_, last := p.lines(mapping)
 	if !p.startsLine() {
 		// The next entry moves up behind the dash.
 		return []source.Edit{{Span: file.Span(span.Start, nextToken(file.Text, span.End))}}

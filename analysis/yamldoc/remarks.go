@@ -27,7 +27,7 @@ func (p Pair) RemarksIn(mapping *Node) (r Remarks) {
 	if mapping.Style == Flow {
 		return r
 	}
-	_, _, _, last := p.lines(mapping)
+	_, last := p.lines(mapping)
 	r.Above = Copy(mapping, p).Comments
 	if within := p.commentsIn(p.Key.File.Span(p.Span().Start, p.Key.File.Line(last).End)); within != nil {
 		r.Above, r.Beside = append(r.Above, within[1:]...), within[0]

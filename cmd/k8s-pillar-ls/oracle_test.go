@@ -61,7 +61,8 @@ func askOracleAboutEach(t *testing.T, dirs []string, visit func(i int, nodes map
 // rulesForCrashes names the rules for the failures that the oracle reports by their Python name.
 var rulesForCrashes = map[string][]string{
 	"BadReferencesError": {"unresolved-reference"}, "IndexError": {"unresolved-reference"}, "ValueError": {"unresolved-reference"},
-	"InvQueryError": {"unresolved-reference"}, "InvQueryClassNotFound": {"class-not-found"}, "InvQueryClassNameResolveError": {"unresolved-reference"},
+	"InvQueryError":         {"unresolved-reference", "merge-conflict", "constant-changed", "reference-cycle"},
+	"InvQueryClassNotFound": {"class-not-found"}, "InvQueryClassNameResolveError": {"unresolved-reference"},
 	"ExpressionError": {"reference-syntax"}, "class-cycle": {"class-cycle", "reference-cycle"},
 }
 
