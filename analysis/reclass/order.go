@@ -43,8 +43,10 @@ func (e *evaluator) mayForce(reference *Reference) bool {
 		top.postponed = true
 		return false
 	}
+	// What is evaluated for the sake of such a read, reclass comes to later, and perhaps in good time.
+	isEarly := slices.ContainsFunc(e.active[:len(e.active)-1], func(outer activeTerm) bool { return outer.retrying })
 	// With nested references reclass goes over a value twice, which may cure the fault; so does overriding it.
-	if (reference.Path == nil || !hasNested(top.term)) && lastWord(top.term).node == reference.Node {
+	if !isEarly && (reference.Path == nil || !hasNested(top.term)) && lastWord(top.term).node == reference.Node {
 		e.report(Problem{
 			Kind: KeyOrder, Span: reference.Span(),
 			Message: fmt.Sprintf("reclass reads %s before it has resolved it, and would leave unresolved text in this value", e.Options.SpellWritten(reference)),
