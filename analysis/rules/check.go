@@ -123,6 +123,7 @@ func checkFile(file *model.File) *fileReport {
 		return report
 	}
 	report.readSuppressions(content.Doc)
+	report.checkNoBreakSpaces(content.Doc)
 	if report.checkDuplicateKeys(content.Doc); !content.IsPillar {
 		report.checkSections(content.Doc)
 	}

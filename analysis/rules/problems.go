@@ -42,6 +42,11 @@ func groupProblems(nodes []*model.Node, keep func(*model.Node, *reclass.Problem)
 // reportProblems reports everything with which reclass would fail.
 func (r *Result) reportProblems(ctx context.Context, found *collector) {
 	isSettled := func(node *model.Node, problem *reclass.Problem) bool {
+		// Around a syntax error, the shape of a value is a guess.
+		if problem.Kind == reclass.MergeConflict {
+			file := r.File(problem.Span.File.Path)
+			return file == nil || len(file.Content().Doc.Errors) == 0
+		}
 		// Without a node a missing value may yet be set, and the order of keys is not known.
 		return node.IsMachine() || problem.Kind != reclass.UnresolvedReference && problem.Kind != reclass.KeyOrder
 	}

@@ -53,6 +53,24 @@ func (r *fileReport) checkScalar(steps []yamldoc.Step) {
 	r.findings = append(r.findings, quotable(value, message))
 }
 
+var spaceThatMatters = regexp.MustCompile(`(?m)^(?:[ -]*|[ -]*[\w~=.-]+:)(` + yamldoc.NoBreakSpace + `+)`)
+
+// checkNoBreakSpaces reports those that stand where YAML needs a space, in a file that is valid all the same.
+func (r *fileReport) checkNoBreakSpaces(doc *yamldoc.Doc) {
+	if len(doc.Errors) > 0 || !strings.Contains(doc.File.Text, yamldoc.NoBreakSpace) {
+		return
+	}
+	for _, match := range spaceThatMatters.FindAllStringSubmatchIndex(doc.File.Text, -1) {
+		span, steps := doc.File.Span(match[2], match[3]), doc.Root.StepsTo(match[2])
+		if len(steps) == 0 || steps[len(steps)-1].Value.IsScalar() && steps[len(steps)-1].Value.Style != yamldoc.Plain && steps[len(steps)-1].Value.Span().Start < span.Start {
+			continue
+		}
+		f := finding.New(finding.SurprisingScalar, span, "YAML takes this no-break space (U+00A0) for a letter, so the line does not mean what it shows", "use an ordinary space")
+		f.Fixes = finding.Replace("Use ordinary spaces", span, strings.ReplaceAll(span.Text(), yamldoc.NoBreakSpace, " "), finding.ChangesValue)
+		r.findings = append(r.findings, f)
+	}
+}
+
 func quotable(value *yamldoc.Node, message string) *finding.Finding {
 	f := finding.New(finding.SurprisingScalar, value.Span(), message, "put it in quotes")
 	f.Fixes = finding.Replace("Put the value in quotes", value.Span(), "'"+value.Span().Text()+"'", finding.ChangesValue)

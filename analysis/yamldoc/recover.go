@@ -18,6 +18,9 @@ const (
 	// searchBudget is the number of bytes that may be parsed again to place and repair the errors of one file.
 	searchBudget = 16 << 20
 
+	// NoBreakSpace comes with text that is pasted from a web page. To YAML it is a letter.
+	NoBreakSpace = "\u00a0"
+
 	tabMessage = "a tab cannot indent YAML; use spaces"
 )
 
@@ -39,6 +42,12 @@ func splitError(err error) (line int, problem string) {
 // a meaning while it is being typed. The returned text has the offsets of the original.
 func recoverFrom(file *source.File, err error) (first Error, text string, tree *yaml.Node) {
 	search := errorSearch{file: file, budget: searchBudget}
+	if at := strings.Index(file.Text, ":"+NoBreakSpace); at >= 0 {
+		text = strings.ReplaceAll(file.Text, ":"+NoBreakSpace, ":  ")
+		if tree, failure := search.decode(text); failure == nil {
+			return Error{Span: file.Span(at, at+1+len(NoBreakSpace)), Message: "a no-break space (U+00A0) follows this colon; use an ordinary space"}, text, tree
+		}
+	}
 	line := search.faultyLine(file.Text, err)
 	first = describeError(line, err)
 	text = file.Text
