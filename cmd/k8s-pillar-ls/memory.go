@@ -8,8 +8,8 @@ import (
 
 // Parsing makes several times more garbage than it keeps, so a collector that starts small runs dozens of times.
 const (
-	// firstPercent puts the first collection at 64 MB, since the runtime scales its 4 MB minimum by it.
-	firstPercent = 1600
+	// firstPercent puts the first collection at 58 MB, since the runtime scales its 4 MB minimum by it.
+	firstPercent = 1450
 	laterPercent = 130
 )
 
