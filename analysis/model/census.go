@@ -63,6 +63,14 @@ func (c *census) admit(plans []plan) {
 	c.nodes = append(c.nodes, c.resolveAll(plans)...)
 }
 
+// MayBeCutShort reports whether a limit has kept nodes out of a list of all machines.
+func MayBeCutShort(machines []*Node) bool {
+	isLimit := func(f *finding.Finding) bool { return f.Rule == string(reclass.LimitExceeded) }
+	return len(machines) >= inventory.MaxNodes || slices.ContainsFunc(machines, func(node *Node) bool {
+		return node.Offspring != nil && slices.ContainsFunc(node.Offspring.Findings, isLimit)
+	})
+}
+
 func (c *census) resolveAll(plans []plan) []*Node {
 	nodes := make([]*Node, len(plans))
 	var missing []int

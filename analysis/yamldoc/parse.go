@@ -49,6 +49,10 @@ func Parse(file *source.File) *Doc {
 		return doc
 	}
 	text := file.Text
+	if len(text) > MaxNodes && separatorsIn(text) > MaxNodes {
+		doc.Errors = []Error{{Span: file.Span(0, 0), Message: tooManyMessage, Limit: true}}
+		return doc
+	}
 	tree, err := decodeLeniently(text)
 	if err != nil {
 		var syntaxError Error
@@ -59,6 +63,14 @@ func Parse(file *source.File) *Doc {
 		convert(doc, text, tree)
 	}
 	return doc
+}
+
+// separatorsIn estimates the number of keys and values. yaml.v3 needs some 200 bytes for each before they can be counted.
+func separatorsIn(text string) (count int) {
+	for _, separator := range []string{",", ": ", ":\n", "- ", "? ", "[", "{"} {
+		count += strings.Count(text, separator)
+	}
+	return count + min(strings.Count(text, ": "), strings.Count(text, "\n"))
 }
 
 func firstUnreadable(text string) (offset int, message string) {

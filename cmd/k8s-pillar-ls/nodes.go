@@ -1,10 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"os"
+
+	"k8s-pillar-ls/analysis/model"
 
 	"github.com/spf13/cobra"
 )
+
+const cutShortNote = "Nodes past a limit are left out [limit-exceeded]. k8s-pillar-ls check shows where."
 
 func nodesCommand() *cobra.Command {
 	command := &cobra.Command{
@@ -26,7 +31,11 @@ func nodesCommand() *cobra.Command {
 		}
 		out := output.printer(os.Stdout)
 		out.Nodes(nodes, output.isJSON())
-		return out.Flush()
+		notes, isCutShort := output.printer(os.Stderr), model.MayBeCutShort(nodes)
+		if isCutShort {
+			notes.Line(cutShortNote)
+		}
+		return cmp.Or(out.Flush(), finish(notes, isCutShort))
 	}
 	return command
 }

@@ -33,7 +33,7 @@ Without a name it prints every node but the stand-ins for machines that register
 		if err != nil {
 			return err
 		}
-		nodes, err := nodesToRender(command.Context(), snapshot.Model, names)
+		nodes, isCutShort, err := nodesToRender(command.Context(), snapshot.Model, names)
 		if err != nil {
 			return err
 		}
@@ -53,22 +53,27 @@ Without a name it prints every node but the stand-ins for machines that register
 		if failing > 0 {
 			notes.Line("Not rendered: %s. k8s-pillar-ls check shows why.", words.Count(failing, "node"))
 		}
-		return cmp.Or(out.Flush(), finish(notes, failing > 0))
+		if isCutShort {
+			notes.Line(cutShortNote)
+		}
+		return cmp.Or(out.Flush(), finish(notes, failing > 0 || isCutShort))
 	}
 	return command
 }
 
-func nodesToRender(ctx context.Context, m *model.Model, names []string) ([]*model.Node, error) {
+func nodesToRender(ctx context.Context, m *model.Model, names []string) (nodes []*model.Node, isCutShort bool, err error) {
 	if len(names) > 0 {
 		slices.Sort(names)
-		return resolveNodes(m, slices.Compact(names))
+		nodes, err = resolveNodes(m, slices.Compact(names))
+		return nodes, false, err
 	}
-	nodes, err := m.ResolveMachines(ctx)
+	nodes, err = m.ResolveMachines(ctx)
+	isCutShort = model.MayBeCutShort(nodes)
 	nodes = slices.DeleteFunc(nodes, func(node *model.Node) bool {
 		return node.Origin == inventory.Mapping || node.ID != node.Pillar.Node.Name
 	})
 	if err == nil && len(nodes) == 0 {
 		err = noNodes(m)
 	}
-	return slices.CompactFunc(nodes, func(a, b *model.Node) bool { return a.ID == b.ID }), err
+	return slices.CompactFunc(nodes, func(a, b *model.Node) bool { return a.ID == b.ID }), isCutShort, err
 }
