@@ -20,7 +20,7 @@ test:
 
 # The tests that wait for reclass add minutes and no concurrency.
 test-race:
-	$(GO) test -race -skip 'Reclass|TestLabMigrates|TestRandomChains' ./...
+	GORACE=atexit_sleep_ms=0 $(GO) test -race -skip 'Reclass|TestLabMigrates|TestRandomChains' ./...
 
 test-long:
 	$(GO) test ./cmd/k8s-pillar-ls -timeout 2h -v -run 'Random|AnyEdits|Diff' -rounds 100

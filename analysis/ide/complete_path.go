@@ -25,6 +25,15 @@ type candidate struct {
 	detail    string
 }
 
+// preview is the detail in the room that a list has for it: one value whole rather than several in part.
+func (c candidate) preview() string {
+	const room = 30
+	if first, _, several := strings.Cut(c.detail, " | "); several && len(c.detail) > room {
+		return words.Abridge(first, room-4) + " | …"
+	}
+	return words.Abridge(c.detail, room)
+}
+
 // completeReference returns nil unless offset is inside a reference.
 func (v *View) completeReference(offset int) *Completions {
 	file, options := v.Open.Source(), v.options()
@@ -47,7 +56,7 @@ func (v *View) completeReference(offset int) *Completions {
 	list.Span.End = reclass.NameEnd(file.Text, offset)
 	after := file.Text[list.Span.End:max(line.End, list.Span.End)]
 	for _, key := range v.keysAt(list, parent, typed, true) {
-		item := Item{Label: key.name, Text: key.name, Detail: key.detail, Preview: words.Abridge(key.detail, 30), Kind: ParameterItem}
+		item := Item{Label: key.name, Text: key.name, Detail: key.detail, Preview: key.preview(), Kind: ParameterItem}
 		switch {
 		case key.isMapping && !strings.HasPrefix(after, options.Delimiter):
 			item.Text += options.Delimiter
@@ -66,7 +75,7 @@ func (v *View) completeReference(offset int) *Completions {
 func (v *View) addInheritedKeys(list *Completions, c *cursorContext, path []string) {
 	for _, key := range v.keysAt(list, path, c.typed, false) {
 		if !slices.Contains(c.siblings, key.name) {
-			list.Items = append(list.Items, Item{Label: key.name, Text: keyText(list, key.name, key.isMapping), Detail: key.detail, Preview: words.Abridge(key.detail, 30), Kind: KeyItem})
+			list.Items = append(list.Items, Item{Label: key.name, Text: keyText(list, key.name, key.isMapping), Detail: key.detail, Preview: key.preview(), Kind: KeyItem})
 		}
 	}
 }
@@ -109,6 +118,9 @@ func (v *View) keysAt(list *Completions, path []string, typed string, forReferen
 					texts = append(texts, text)
 				}
 			}
+		}
+		if first.Kind() == reclass.Unknown {
+			texts = append(texts[1:], text)
 		}
 		return strings.Join(texts, " | ")
 	}
