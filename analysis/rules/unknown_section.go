@@ -17,7 +17,7 @@ var sections = []string{"classes", "parameters", "applications", "exports", "env
 // checkSections leaves other keys alone, since people keep anchors and notes at the top on purpose.
 func (r *fileReport) checkSections(doc *yamldoc.Doc) {
 	for key, value := range doc.Root.Written() {
-		if slices.Contains(sections, key.Text) || value.Anchor() != "" || len(doc.Errors) > 0 {
+		if slices.Contains(sections, key.Text) || value.Anchor() != "" || value.Kind == yamldoc.Null || len(doc.Errors) > 0 {
 			continue
 		}
 		f := finding.New(finding.UnknownSection, key.Span(), fmt.Sprintf("reclass reads no section %s, so nodes get nothing of it", key.Text), "")
