@@ -22,7 +22,7 @@ func delayCollection() {
 	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, laterPercent)
 }
 
-// prepareForWholeModel readies the memory of a command that reads a whole model and then ends.
+// prepareForWholeModel readies the memory of a command that reads a whole model.
 func prepareForWholeModel() {
 	useHugePages()
 	delayCollection()

@@ -15,7 +15,7 @@ func serveCommand() *cobra.Command {
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(command *cobra.Command, _ []string) error {
-			delayCollection()
+			prepareForWholeModel()
 			if orderly := lsp.Serve(command.Context(), os.Stdin, os.Stdout, version()); !orderly {
 				return exitStatus(1)
 			}
