@@ -9,6 +9,7 @@ import (
 	"k8s-pillar-ls/analysis/model"
 	"k8s-pillar-ls/analysis/network"
 	"k8s-pillar-ls/analysis/reclass"
+	"k8s-pillar-ls/analysis/secret"
 	"k8s-pillar-ls/analysis/source"
 	"k8s-pillar-ls/analysis/words"
 	"k8s-pillar-ls/schema"
@@ -84,6 +85,9 @@ func (w *hoverWriter) nodeNames(nodes []*model.Node) string {
 func (w *hoverWriter) describeClasses(t *target) {
 	for _, name := range t.classes[:min(len(t.classes), shownValues)] {
 		file := w.Class(name)
+		if file == nil && w.options().HasSentinel(t.span.Text()) && secret.IsKey(t.span.Text()) {
+			name = t.span.Text()
+		}
 		switch {
 		case file == nil && w.Absence(name) != reclass.NotAbsent:
 			w.add("Class " + w.Code(name) + " belongs to a tree that this checkout does not have.")
