@@ -130,8 +130,9 @@ func (v *View) FixAll(ctx context.Context) (*Action, error) {
 	}
 	if tidy.Edits != nil {
 		if tidied, err := report.Verify(ctx, tidy, nil); err == nil {
-			others := slices.DeleteFunc(slices.Clone(action.Rewrites), func(r source.Rewrite) bool { return r.File.Path == v.Open.Path })
-			action.Rewrites = slices.Concat(others, []source.Rewrite{source.Replacement(v.Open.Source(), tidied[0].NewText)})
+			edited := v.Original(v.Open.Source())
+			others := slices.DeleteFunc(slices.Clone(action.Rewrites), func(r source.Rewrite) bool { return r.File.Path == edited.Path })
+			action.Rewrites = slices.Concat(others, []source.Rewrite{source.Replacement(edited, tidied[0].NewText)})
 		}
 	}
 	if action.Rewrites == nil {

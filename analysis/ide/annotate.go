@@ -23,7 +23,11 @@ type Hint struct {
 // Hints returns the value of each outermost reference between two offsets.
 func (v *View) Hints(start, end int) []Hint {
 	var hints []Hint
-	labels := map[string]string{}
+	type question struct {
+		text     string
+		isSecret bool
+	}
+	labels := map[question]string{}
 	nodes, covered := v.nodes(), 0
 	for _, reference := range v.content().Entity.References {
 		if written := reference.Node.Span(); written.End < start || written.Start > end {
@@ -34,10 +38,11 @@ func (v *View) Hints(start, end int) []Hint {
 			continue
 		}
 		covered = span.End
-		label, known := labels[span.Text()]
+		key := question{span.Text(), reference.IsSecret()}
+		label, known := labels[key]
 		if !known {
 			label = hintLabel(&target{reference: reference, nodes: nodes})
-			labels[span.Text()] = label
+			labels[key] = label
 		}
 		if label != "" {
 			hints = append(hints, Hint{span.End, label, span.End < span.File.LineAt(span.End).End})

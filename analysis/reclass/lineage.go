@@ -149,7 +149,7 @@ func (w *classWalk) fail(from *Entity, entry ClassEntry, problem Problem) {
 
 func (w *classWalk) missing(include Include, entry ClassEntry) {
 	problem := Problem{Kind: ClassNotFound, Class: include.Name, Message: fmt.Sprintf("class %s does not exist", include.Name)}
-	if entry.template != nil && slices.ContainsFunc(referencesOf(entry.template.parts), func(r *Reference) bool { return r.isSecret }) {
+	if entry.template != nil && slices.ContainsFunc(referencesOf(entry.template.parts), (*Reference).IsSecret) {
 		problem.Class, problem.Message = "", "the class that this name comes to does not exist"
 	}
 	if entry.Node == nil {

@@ -28,6 +28,9 @@ func (v Value) IsSecretByKey() bool {
 	return v.term != nil && (v.underSecret || lastWord(v.term).flags&sensitive != 0)
 }
 
+// IsSecret reports whether what the reference leads to is hidden on every node.
+func (r *Reference) IsSecret() bool { return r.isSecret }
+
 // IsSecretEntry reports whether a key of a mapping holds a secret, by its own name or, as in a container's
 // environment, by the name beside it.
 func IsSecretEntry(mapping, key *yamldoc.Node) bool {

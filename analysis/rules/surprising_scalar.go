@@ -9,7 +9,6 @@ import (
 	"k8s-pillar-ls/analysis/finding"
 	"k8s-pillar-ls/analysis/model"
 	"k8s-pillar-ls/analysis/reclass"
-	"k8s-pillar-ls/analysis/secret"
 	"k8s-pillar-ls/analysis/yamldoc"
 )
 
@@ -30,9 +29,9 @@ func (r *fileReport) checkScalar(steps []yamldoc.Step) {
 		return
 	}
 	written, key, hidden := value.Span().Text(), "", false
-	for _, step := range steps {
+	for i, step := range steps {
 		if step.Key != nil {
-			key, hidden = step.Key.Text, hidden || secret.IsKey(step.Key.Text)
+			key, hidden = step.Key.Text, hidden || reclass.IsSecretEntry(steps[i-1].Value, step.Key)
 		}
 	}
 	var reading string

@@ -62,8 +62,8 @@ func isSecretWord(word string) bool {
 	return false
 }
 
-var assignment = regexp.MustCompile(`(?i)(?:(?:password|passwd|secret|token|(?:secret|api|access|private)[_-]?key)["']?[ \t]*[=:][ \t]*` +
-	`|--(?:password|secret|token) +)["']?[^\s"'$%{/-]`)
+var assignment = regexp.MustCompile(`(?i)(?:(?:password|passwd|secret|token|(?:secret|api|access|private)[_-]?key)["']?[ \t]*[=:][ \t]*["']?[^\s"'$%{/]` +
+	`|--(?:password|secret|token) +["']?[^\s"'$%{/-])`)
 
 // login matches a password, which may have a slash in it where a port would not, or a user name as long as a token.
 var login = regexp.MustCompile(`^[^/@:]*:(?:[^/@]*|\d*[^\d/@$][^@]*)@|^[\w-]{20,}@`)
