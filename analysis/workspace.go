@@ -160,9 +160,7 @@ func (w *Workspace) applyToAll(change model.Change) {
 }
 
 func (w *Workspace) apply(project Project, change model.Change) {
-	project.Loose = slices.DeleteFunc(slices.Concat(project.Loose, change.Loose), func(path string) bool { return slices.Contains(change.Dropped, path) })
-	slices.Sort(project.Loose)
-	project.Loose = slices.Compact(project.Loose)
+	project.Loose = change.LooseAfter(project.Loose)
 	if current := project.Snapshot; current == nil {
 		project.Snapshot, project.Err = Open(w.fsys, project.Location)
 	} else {

@@ -85,7 +85,7 @@ func Against(ctx context.Context, after *model.Model, earlier source.FS) (*Resul
 
 	c := comparison{before, after}
 	pairs := model.Pair(oldNodes, current.Machines)
-	result := &Result{Nodes: make([]NodeChanges, len(pairs)), Compared: len(current.Machines)}
+	result := &Result{Nodes: make([]NodeChanges, len(pairs))}
 	parallel.For(ctx, len(pairs), func(i int) {
 		node := pairs[i].Either()
 		result.Nodes[i] = NodeChanges{node.ID, node.Origin == inventory.Mapping, c.node(pairs[i])}
@@ -95,9 +95,10 @@ func Against(ctx context.Context, after *model.Model, earlier source.FS) (*Resul
 	for _, node := range current.Machines {
 		_, changed := slices.BinarySearchFunc(result.Nodes, node.ID, func(n NodeChanges, id string) int { return cmp.Compare(n.ID, id) })
 		if !changed && node.Pillar.Failure() != nil {
-			result.StillFailing, result.Compared = result.StillFailing+1, result.Compared-1
+			result.StillFailing++
 		}
 	}
+	result.Compared = len(current.Machines) - result.StillFailing
 	result.hideSourcesOfSecrets()
 	return result, ctx.Err()
 }

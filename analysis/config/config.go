@@ -243,6 +243,11 @@ func (c *Config) Relative(path string) string {
 	return filepath.ToSlash(path)
 }
 
+// Place returns a span's file from the root, and its line.
+func (c *Config) Place(span source.Span) string {
+	return fmt.Sprintf("%s:%d", c.Relative(span.File.Path), span.Line())
+}
+
 // Excludes reports whether findings in the file at path are unwanted.
 func (c *Config) Excludes(path string) bool {
 	return slices.ContainsFunc(c.exclude, func(pattern string) bool {

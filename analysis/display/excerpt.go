@@ -129,7 +129,7 @@ var (
 func possibleSecretsOn(line source.Span) []source.Span {
 	file, text := line.File, line.Text()
 	suspects := []string{text}
-	indent := len(text) - len(strings.TrimLeft(text, " "))
+	indent := yamldoc.IndentOf(text)
 	for number := file.LineOf(line.Start) - 1; number >= 0 && (indent > 0 || len(suspects) == 1); number-- {
 		above := file.Line(number).Text()
 		content := strings.TrimLeft(above, " ")

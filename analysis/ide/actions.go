@@ -97,7 +97,7 @@ func (v *View) migrationAction(migration *analysis.Migration, target schema.Layo
 		action.Summary = migration.Summary(v.Config.Relative, true)
 	case len(migration.Obstacles) > 0:
 		obstacle := migration.Obstacles[0]
-		action.Refusal = fmt.Sprintf("%s:%d: %s", v.Config.Relative(obstacle.Span.File.Path), obstacle.Span.Line(), obstacle.Text)
+		action.Refusal = v.Config.Place(obstacle.Span) + ": " + obstacle.Text
 	case len(migration.OutOfReach) > 0:
 		action.Refusal = "the file is outside the model, behind a link"
 	default:

@@ -153,7 +153,7 @@ func Tokens(content *model.Content) []Token {
 func RenderedPillar(m *model.Model, node *model.Node) string {
 	text := fmt.Appendf(nil, "# %s, as reclass resolves it.\n# Secrets are hidden; k8s-pillar-ls render prints them.\n", display.AppendString(nil, node.ID))
 	if failure := m.Failure(node); failure != nil {
-		place := fmt.Sprintf("%s:%d: %s", m.Config.Relative(failure.Span.File.Path), failure.Span.Line(), failure.Message)
+		place := m.Config.Place(failure.Span) + ": " + failure.Message
 		text = fmt.Appendf(text, "# reclass fails on this node, so what follows is only what does resolve.\n# %s\n", display.AppendString(nil, place))
 	}
 	return string(display.AppendPillar(text, node.Pillar, 0, display.Hide))

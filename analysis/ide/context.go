@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"k8s-pillar-ls/analysis/source"
+	"k8s-pillar-ls/analysis/yamldoc"
 )
 
 // A cursorContext says where in a file's structure a cursor is. It goes by indentation and brackets alone,
@@ -100,7 +101,7 @@ func ancestorsOf(file *source.File, number int, inner outline) []ancestor {
 	var found []ancestor
 	for number--; number >= 0 && (inner.indent > 0 || inner.dashes > 0); number-- {
 		text := file.Line(number).Text()
-		if len(text)-len(strings.TrimLeft(text, " ")) > inner.indent {
+		if yamldoc.IndentOf(text) > inner.indent {
 			continue
 		}
 		// A list's dashes may stand in the column of its key.
@@ -123,7 +124,7 @@ func siblingsOf(file *source.File, number int, own outline) []string {
 	for _, step := range []int{-1, 1} {
 		for other := number + step; other >= 0 && other < file.LineCount(); other += step {
 			text := file.Line(other).Text()
-			if len(text)-len(strings.TrimLeft(text, " ")) > own.indent {
+			if yamldoc.IndentOf(text) > own.indent {
 				continue
 			}
 			o := outlineOf(text)

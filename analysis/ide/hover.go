@@ -71,7 +71,7 @@ func (w *hoverWriter) add(lines ...string) { w.paragraphs = append(w.paragraphs,
 
 func (w *hoverWriter) link(span source.Span) string {
 	w.isOutdated = w.isOutdated || !w.isCurrent(span)
-	return w.Link(fmt.Sprintf("%s:%d", strings.TrimPrefix(w.Config.Relative(span.File.Path), "classes/"), span.Line()), span)
+	return w.Link(strings.TrimPrefix(w.Config.Place(span), "classes/"), span)
 }
 
 func (w *hoverWriter) nodeNames(nodes []*model.Node) string {

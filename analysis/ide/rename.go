@@ -79,7 +79,7 @@ func (r renaming) run(ctx context.Context) ([]source.Rewrite, error) {
 			continue
 		}
 		if len(content.Entity.Problems) > 0 && strings.Contains(content.Doc.File.Text, r.old) {
-			return nil, fmt.Errorf("%s has an error, so the name cannot be found in it for sure", r.place(content.Entity.Problems[0].Span))
+			return nil, fmt.Errorf("%s has an error, so the name cannot be found in it for sure", r.Config.Place(content.Entity.Problems[0].Span))
 		}
 		if err := r.refuseComputedNames(file); err != nil {
 			return nil, err
@@ -116,15 +116,11 @@ func repeatedKeys(content *model.Content, name string) []*yamldoc.Node {
 	return keys
 }
 
-func (r renaming) place(span source.Span) string {
-	return fmt.Sprintf("%s:%d", r.Config.Relative(span.File.Path), span.Line())
-}
-
 func (r renaming) refuseComputedNames(file *model.File) (err error) {
 	content := file.Content()
 	for _, reference := range content.Entity.References {
 		if reference.Path == nil && len(content.Options.FixedPath(reference)) < 2 && (r.mayCompute(file, reference, r.old) || r.mayCompute(file, reference, r.name)) {
-			return fmt.Errorf("the reference at %s computes a name that could be this one", r.place(reference.Span()))
+			return fmt.Errorf("the reference at %s computes a name that could be this one", r.Config.Place(reference.Span()))
 		}
 	}
 	walkStorage(content, func(path []string, step yamldoc.Step) {
@@ -134,7 +130,7 @@ func (r renaming) refuseComputedNames(file *model.File) (err error) {
 		template := step.Value.Get("value")
 		pattern := "^" + placeholders.ReplaceAllString(regexp.QuoteMeta(template.Text), ".*") + "$"
 		if matches, _ := regexp.MatchString(pattern, r.old); matches {
-			err = fmt.Errorf("the repeat at %s computes a name that could be this one", r.place(template.Span()))
+			err = fmt.Errorf("the repeat at %s computes a name that could be this one", r.Config.Place(template.Span()))
 		}
 	})
 	return err

@@ -85,11 +85,6 @@ func (e siteEdit) moveFlatKeys() {
 	}
 	// Dead keys go last, or the keys that move would take their comments along.
 	var dead []string
-	defer func() {
-		for _, name := range dead {
-			e.remove(name)
-		}
-	}()
 	for _, name := range names {
 		homes, isFlat := schema.Homes(name)
 		if !isFlat {
@@ -124,6 +119,9 @@ func (e siteEdit) moveFlatKeys() {
 			e.ensureSection(section, name)
 			e.move(home.Key.Flat, []string{section, home.Key.Name}, i < len(homes)-1 || len(pointers) < len(e.pointersAt(e.role, name)))
 		}
+	}
+	for _, name := range dead {
+		e.remove(name)
 	}
 }
 
@@ -176,10 +174,6 @@ func (e siteEdit) ensureSection(name, before string) {
 	}
 }
 
-func isMappingOrEmpty(n *yamldoc.Node) bool {
-	return n != nil && (n.Kind == yamldoc.Map || n.Kind == yamldoc.Null)
-}
-
 // move carries the entry at from to the path to, joining it with what is there already.
 func (e siteEdit) move(from, to []string, keep bool) {
 	snippet, removal, value, ok := e.take(from, to)
@@ -190,7 +184,7 @@ func (e siteEdit) move(from, to []string, keep bool) {
 		removal = nil
 	}
 	switch parent, existing := e.at(to[:len(to)-1]...), e.at(to...).Mapping(); {
-	case !isMappingOrEmpty(parent.Mapping()):
+	case !parent.Mapping().IsMappingOrEmpty():
 		e.refuse(e.place(from[0]), "%s belongs in %s, which is not written out here; move it by hand", from[0], to[0])
 	case existing == nil:
 		e.Apply(slices.Concat(parent.Insert(snippet, yamldoc.Pair{}), removal)...)
@@ -198,7 +192,7 @@ func (e siteEdit) move(from, to []string, keep bool) {
 	case yamldoc.Equal(value, existing):
 		e.remove(from...)
 		e.removeIfEmpty(from[:len(from)-1])
-	case value != nil && value.Kind == yamldoc.Map && isMappingOrEmpty(existing) && !keep:
+	case value != nil && value.Kind == yamldoc.Map && existing.IsMappingOrEmpty() && !keep:
 		var names []string
 		for key := range value.Pairs() {
 			names = append(names, e.content.Options.KeyName(key))

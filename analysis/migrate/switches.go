@@ -140,8 +140,8 @@ func (e siteEdit) takeFlags(cnis []string) []yamldoc.Item {
 	items := make([]yamldoc.Item, len(cnis))
 	for i, cni := range cnis {
 		items[i].Text = cni
-		if name := schema.Section(cni, e.target).Name; e.at(name, schema.EnabledKey).Key != nil && e.at(name, schema.EnabledKey).Value.Anchor() == "" {
-			flag := e.at(name, schema.EnabledKey)
+		name := schema.Section(cni, e.target).Name
+		if flag := e.at(name, schema.EnabledKey); flag.Key != nil && flag.Value.Anchor() == "" {
 			items[i].Remarks = flag.RemarksIn(flag.Parent)
 			e.Apply(e.at(name).Cut(flag.Pair)...)
 		}
@@ -196,7 +196,7 @@ func (e siteEdit) setFlag(cni string, on bool) {
 	e.ensureSection(name, old)
 	section, flag := e.at(name), yamldoc.NewSnippet(schema.EnabledKey, strconv.FormatBool(on))
 	// A section that is a reference has no room for the flag; the proof shows whether it gets it from there.
-	if !isMappingOrEmpty(section.Mapping()) || e.at(name, schema.EnabledKey).Key != nil {
+	if !section.Mapping().IsMappingOrEmpty() || e.at(name, schema.EnabledKey).Key != nil {
 		return
 	}
 	var first yamldoc.Pair

@@ -101,6 +101,13 @@ type Change struct {
 	FS source.FS
 }
 
+// LooseAfter returns the loose files with those that the change takes in, less those that it lets go, sorted.
+func (c Change) LooseAfter(before []string) []string {
+	loose := slices.DeleteFunc(slices.Concat(before, c.Loose), func(path string) bool { return slices.Contains(c.Dropped, path) })
+	slices.Sort(loose)
+	return slices.Compact(loose)
+}
+
 // With returns the model after a change.
 func (m *Model) With(change Change) (*Model, error) {
 	change = m.throughLinks(change)
@@ -109,10 +116,8 @@ func (m *Model) With(change Change) (*Model, error) {
 		fsys.FS, change.Rescan = change.FS, true
 	}
 	paths := slices.Concat(slices.Collect(maps.Keys(change.Texts)), change.Reverted, change.Touched)
-	loose := slices.Concat(m.loose, change.Loose)
-	slices.Sort(loose)
-	loose = slices.DeleteFunc(slices.Compact(loose), func(path string) bool {
-		return slices.Contains(change.Dropped, path) || (change.Rescan || slices.Contains(paths, path)) && !exists(fsys, path)
+	loose := slices.DeleteFunc(change.LooseAfter(m.loose), func(path string) bool {
+		return (change.Rescan || slices.Contains(paths, path)) && !exists(fsys, path)
 	})
 	if (change.Rescan || slices.ContainsFunc(paths, m.IsSettingsFile)) && !m.Config.StillHolds(fsys) {
 		return Open(fsys, Location{Root: m.Config.Root, Loose: loose})
@@ -199,7 +204,7 @@ func (m *Model) IsSettingsFile(path string) bool {
 
 // Covers reports whether a file at path is, or would be, part of the model.
 func (m *Model) Covers(path string) bool {
-	if m.File(path) != nil || m.tree.namesakes[path] != nil {
+	if m.File(path) != nil {
 		return true
 	}
 	for _, dir := range slices.AppendSeq([]string{m.tree.classesDir, m.tree.nodesDir}, maps.Values(m.tree.formulas)) {

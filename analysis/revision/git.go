@@ -18,8 +18,6 @@ import (
 // A repository runs git's plumbing in one checkout. It only reads: it never fetches, writes or runs a hook.
 type repository struct {
 	dir string
-	// filtered says of each file that git stores in another form than the disk has whether it has changed.
-	filtered map[string]bool
 
 	mutex   sync.Mutex
 	batch   *exec.Cmd
@@ -53,16 +51,17 @@ func (r *repository) list(args ...string) ([]string, error) {
 	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 }), err
 }
 
-func (r *repository) markFiltered(paths []string, commit string) error {
+// changedSince says of each of the paths whether the disk differs from a commit.
+func (r *repository) changedSince(commit string, paths []string) (map[string]bool, error) {
 	if len(paths) == 0 {
-		return nil
+		return nil, nil
 	}
-	changed, err := r.list("diff-index", "-z", "--name-only", "--ignore-submodules", commit)
-	r.filtered = map[string]bool{}
+	listed, err := r.list("diff-index", "-z", "--name-only", "--ignore-submodules", commit)
+	changed := map[string]bool{}
 	for _, path := range paths {
-		r.filtered[path] = slices.Contains(changed, path)
+		changed[path] = slices.Contains(listed, path)
 	}
-	return err
+	return changed, err
 }
 
 // blob returns the content of an object.

@@ -110,7 +110,8 @@ func (f *FS) load(into *entry, r *repository, commit, installed string) error {
 		return err
 	}
 
-	if err := r.markFiltered(listings[3], commit); err != nil {
+	filtered, err := r.changedSince(commit, listings[3])
+	if err != nil {
 		return err
 	}
 
@@ -118,7 +119,7 @@ func (f *FS) load(into *entry, r *repository, commit, installed string) error {
 		header, path, _ := strings.Cut(line, "\t")
 		mode, id := header[:6], header[strings.LastIndexByte(header, ' ')+1:]
 		added := &entry{Entry: source.Entry{Link: mode == "120000"}, id: id, repository: r}
-		if changed, isFiltered := r.filtered[path]; isFiltered {
+		if changed, isFiltered := filtered[path]; isFiltered {
 			added.onDisk, added.isOpaque = !changed, changed
 		}
 		if mode == "160000" {

@@ -46,7 +46,7 @@ func (e *Editor) Add(path []string, key, value string) {
 		parent := e.Doc.Root.Get(path[:depth-1]...)
 		holder := Holder{Parent: parent, Pair: parent.Pair(path[depth-1])}
 		switch mapping := holder.Mapping(); {
-		case mapping == nil || mapping.Kind != Map && mapping.Kind != Null:
+		case !mapping.IsMappingOrEmpty():
 			e.Err = errors.New(path[depth-1] + " is not written out as a mapping")
 		case depth == len(path):
 			e.Apply(holder.Insert(NewSnippet(key, value), Pair{})...)
@@ -98,7 +98,7 @@ func Copy(mapping *Node, p Pair) Snippet {
 
 	dedent := func(line int) string {
 		text := file.Line(line).Text()
-		return text[min(indentOf(text), column):]
+		return text[min(IndentOf(text), column):]
 	}
 	firstComment, lastComment := p.lines(mapping)
 	for line := firstComment; line < first; line++ {
@@ -222,8 +222,8 @@ func (h Holder) IndentStep() int {
 	}
 	file := h.Key.File
 	for line := file.LineOf(int(h.Key.start)) - 1; line >= 0; line-- {
-		if text := file.Line(line).Text(); strings.TrimSpace(text) != "" && !isComment(text) && indentOf(text) < h.Key.Column() {
-			return h.Key.Column() - indentOf(text)
+		if text := file.Line(line).Text(); strings.TrimSpace(text) != "" && !isComment(text) && IndentOf(text) < h.Key.Column() {
+			return h.Key.Column() - IndentOf(text)
 		}
 	}
 	if mapping := h.Mapping(); mapping.Style != Flow && len(mapping.Children) > 0 {

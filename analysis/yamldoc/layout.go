@@ -57,11 +57,12 @@ func (p Pair) SpanToNextEntry() source.Span {
 
 func isComment(line string) bool { return strings.HasPrefix(strings.TrimLeft(line, " \t"), "#") }
 
-func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
+// IndentOf counts the spaces at the start of a line.
+func IndentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
 
 // startsLine reports whether only spaces stand before the entry, as they do unless it follows a list's dash.
 func (p Pair) startsLine() bool {
-	return indentOf(p.Key.File.LineAt(p.Span().Start).Text()) == p.Key.Column()
+	return IndentOf(p.Key.File.LineAt(p.Span().Start).Text()) == p.Key.Column()
 }
 
 // lines returns the zero-based lines of an entry of a block mapping, with the comments that belong to it: those right
@@ -76,12 +77,12 @@ func (p Pair) lines(mapping *Node) (firstWithComments, lastWithComments int) {
 		}
 	}
 	for firstWithComments = first; firstWithComments > floor; firstWithComments-- {
-		if above := file.Line(firstWithComments - 1).Text(); !isComment(above) || indentOf(above) > p.Key.Column() && floor > 0 {
+		if above := file.Line(firstWithComments - 1).Text(); !isComment(above) || IndentOf(above) > p.Key.Column() && floor > 0 {
 			break
 		}
 	}
 	for lastWithComments = last; lastWithComments+1 < file.LineCount(); lastWithComments++ {
-		if below := file.Line(lastWithComments + 1).Text(); !isComment(below) || indentOf(below) <= p.Key.Column() {
+		if below := file.Line(lastWithComments + 1).Text(); !isComment(below) || IndentOf(below) <= p.Key.Column() {
 			break
 		}
 	}

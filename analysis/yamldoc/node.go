@@ -65,6 +65,9 @@ type rare struct {
 	pairs []Pair
 }
 
+// IsMappingOrEmpty reports whether an entry can be written into the node, which may be nil.
+func (n *Node) IsMappingOrEmpty() bool { return n != nil && (n.Kind == Map || n.Kind == Null) }
+
 // TextNode returns a span of a file as a plain string.
 func TextNode(span source.Span) *Node {
 	return &Node{File: span.File, Kind: String, Text: span.Text(), start: int32(span.Start), end: int32(span.End)}

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"os"
 
-	"k8s-pillar-ls/analysis/model"
-
 	"github.com/spf13/cobra"
+
+	"k8s-pillar-ls/analysis/model"
 )
 
 const cutShortNote = "Nodes past a limit are left out [limit-exceeded]. k8s-pillar-ls check shows where."

@@ -152,12 +152,14 @@ func (p positions) diagnostic(f *finding.Finding) protocol.Diagnostic {
 func (p *publisher) publish(current map[string][]protocol.Diagnostic, at positions) {
 	greeted := map[string]int{}
 	for _, path := range slices.Concat(slices.Sorted(maps.Keys(at.open)), slices.Sorted(maps.Keys(current)), slices.Sorted(maps.Keys(p.sent))) {
+		if _, isDone := greeted[path]; isDone {
+			continue
+		}
 		diagnostics, isOurs := current[path]
 		d, isOpen := at.open[path]
-		_, isDone := greeted[path]
 		greeted[path] = d.opening
 		isSame := len(diagnostics)+len(p.sent[path]) == 0 || reflect.DeepEqual(diagnostics, p.sent[path])
-		if isDone || isSame && (!isOpen || !isOurs || p.greeted[path] == d.opening) {
+		if isSame && (!isOpen || !isOurs || p.greeted[path] == d.opening) {
 			continue
 		}
 		params := &protocol.PublishDiagnosticsParams{URI: uri.File(path), Diagnostics: diagnostics}

@@ -28,10 +28,7 @@ type capabilities struct {
 		Completion struct {
 			CompletionItem struct{ SnippetSupport, LabelDetailsSupport bool }
 		}
-		CodeAction struct {
-			CodeActionLiteralSupport any
-			DisabledSupport          bool
-		}
+		CodeAction     struct{ DisabledSupport bool }
 		DocumentSymbol struct{ HierarchicalDocumentSymbolSupport bool }
 	}
 	// Experimental is where the product's own editor plugins ask for its status notification.

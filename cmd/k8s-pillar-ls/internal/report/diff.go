@@ -78,11 +78,13 @@ func describeValues(before, after reclass.Value) (string, string) {
 			}
 			return "[" + strings.Join(slices.DeleteFunc(append(texts, ending), func(text string) bool { return text == "" }), ", ") + "]"
 		}
-		if spell(old) == spell(current) {
+		was, is := spell(old), spell(current)
+		if was == is {
 			// What differs is hidden, or past the items that are shown.
-			return words.Shorten(spell(old), widestValue), words.Shorten(spell(current), widestValue) + " (changed)"
+			was = words.Shorten(was, widestValue)
+			return was, was + " (changed)"
 		}
-		return fromFirstDifference(spell(old), spell(current))
+		return fromFirstDifference(was, is)
 	}
 	var texts [2]string
 	for i, value := range []reclass.Value{before, after} {
