@@ -264,9 +264,9 @@ func (m *Model) fileIn(slots map[string]int32, key string) *File {
 
 type library struct{ *Model }
 
-func (l library) Class(name string) *reclass.Entity {
-	if file := l.Model.Class(name); file != nil {
-		return file.Content().Entity
+func (l library) Class(name string) (*reclass.Entity, int32) {
+	if slot, known := l.tree.classes[name]; known {
+		return l.files[slot].Content().Entity, slot
 	}
-	return nil
+	return nil, 0
 }

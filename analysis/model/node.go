@@ -64,23 +64,14 @@ func (n *Node) dependsOn(changed []int32) bool {
 
 // describe fills in what follows from a node's pillar.
 func (m *Model) describe(node *Node) *Node {
-	singleFileCluster := ""
-	cluster := ""
-	node.slots = make([]int32, 0, node.Pillar.ClassCount()+1)
-	for entity := range node.Pillar.Entities() {
-		slot, known := m.tree.byPath[entity.File.Path]
-		if !known || entity == node.Pillar.Node.Entity && node.Master != nil {
-			continue
-		}
-		node.slots = append(node.slots, slot)
-		if rest, ok := strings.CutPrefix(m.files[slot].Relative, "cluster/"); ok && m.files[slot].Role == ClassFile {
-			if folder, _, inFolder := strings.Cut(rest, "/"); inFolder {
-				cluster = folder
-			} else if entity.Name != "cluster.overrides" {
-				singleFileCluster = strings.TrimPrefix(entity.Name, "cluster.")
-			}
-		}
+	node.slots = make([]int32, 0, len(node.Pillar.Merged())+1)
+	for _, include := range node.Pillar.Merged() {
+		node.slots = append(node.slots, include.Number)
 	}
+	if node.Master == nil {
+		node.slots = append(node.slots, m.tree.byPath[node.Pillar.Node.Entity.File.Path])
+	}
+	cluster, singleFileCluster := m.clusterNames(node.slots)
 	slices.Sort(node.slots)
 
 	if name := node.Pillar.Get(inventory.Param, "cluster_name"); cluster == "" && name.Kind() == reclass.String {
@@ -91,6 +82,21 @@ func (m *Model) describe(node *Node) *Node {
 		node.Offspring = inventory.Derive(node.Pillar, node.Cluster)
 	}
 	return node
+}
+
+// clusterNames returns the last cluster that has a folder among the files, or else the last that is a single class.
+func (m *Model) clusterNames(slots []int32) (withFolder, singleFile string) {
+	for _, slot := range slices.Backward(slots) {
+		file := m.files[slot]
+		if rest, ok := strings.CutPrefix(file.Relative, "cluster/"); ok && file.Role == ClassFile {
+			if folder, _, inFolder := strings.Cut(rest, "/"); inFolder {
+				return folder, ""
+			} else if file.Name != "cluster.overrides" {
+				singleFile = cmp.Or(singleFile, strings.TrimPrefix(file.Name, "cluster."))
+			}
+		}
+	}
+	return "", singleFile
 }
 
 // A Failure is the reason for which reclass would not render a node.

@@ -40,7 +40,7 @@ func (v Value) counterpart(mapping *term, i int, other *term) Value {
 	if i < len(mapping.items) && mapping.items[i].name == other.name {
 		return v.child(mapping.items[i])
 	}
-	if member := mapping.member(other.name, other.hash); member != nil {
+	if member := mapping.member(other.hash); member != nil {
 		return v.child(member)
 	}
 	for _, member := range mapping.items {

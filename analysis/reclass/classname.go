@@ -100,7 +100,7 @@ func (x *nameExpansion) settings(path []string) []*term {
 			if parent.kind != Map || parent.flags&marks != 0 {
 				return nil
 			}
-			if member := parent.member(name, hashName(name)); member != nil {
+			if member := parent.member(hashName(name)); member != nil {
 				members = append(members, member)
 			}
 		}

@@ -29,7 +29,7 @@ func (p *Pillar) leadsTo(reference *Reference, matches func(path []string) bool,
 	for _, name := range reference.Path {
 		if t.kind != Map {
 			return true
-		} else if t = t.member(name, hashName(name)); t == nil {
+		} else if t = t.member(hashName(name)); t == nil {
 			return false
 		}
 	}

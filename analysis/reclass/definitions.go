@@ -34,12 +34,12 @@ type Definition struct {
 func (p *Pillar) Definitions(path ...string) []Definition {
 	// The merged tree keeps only what evaluation needs, so the classes are asked again.
 	var definitions []Definition
-	hashes := make([]uint32, len(path))
+	hashes := make([]nameHash, len(path))
 	for i, name := range path {
 		hashes[i] = hashName(name)
 	}
 	add := func(entity *Entity) {
-		if mayDefine(entity.parameters, path, hashes) {
+		if mayDefine(entity.parameters, hashes) {
 			definitions = append(definitions, Definition{Entity: entity, Status: Merged, Value: p.valueOf(entity.parameters)})
 		}
 	}
@@ -55,9 +55,9 @@ func (p *Pillar) Definitions(path ...string) []Definition {
 }
 
 // mayDefine is false for a class whose plain mappings stop short of path, and so have no say in it.
-func mayDefine(t *term, path []string, hashes []uint32) bool {
+func mayDefine(t *term, path []nameHash) bool {
 	for i := 0; i < len(path) && t.kind == Map && t.flags&marks == 0; i++ {
-		if t = t.member(path[i], hashes[i]); t == nil {
+		if t = t.member(path[i]); t == nil {
 			return false
 		}
 	}

@@ -61,7 +61,7 @@ func (e *Entity) IsEmpty() bool { return len(e.Classes) == 0 && len(e.parameters
 func (e *Entity) at(path []string) *term {
 	t := e.parameters
 	for i := 0; i < len(path) && t != nil; i++ {
-		t = t.member(path[i], hashName(path[i]))
+		t = t.member(hashName(path[i]))
 	}
 	return t
 }

@@ -14,7 +14,7 @@ import (
 type evaluator struct {
 	*Pillar
 	// results holds inProgress for the terms in active.
-	results map[*term]*term
+	results resultTable
 	active  []activeTerm
 	deepest int
 	// reporting is off for the evaluator that answers a question about a finished pillar.
@@ -52,10 +52,10 @@ func (e *evaluator) report(problem Problem) {
 }
 
 func (e *evaluator) result(t *term) *term {
-	if result := e.results[t]; result != nil || e.kept == nil {
+	if result := e.results.get(t); result != nil {
 		return result
 	}
-	return e.kept[t]
+	return e.kept.get(t)
 }
 
 // force returns the value of a term: a scalar, a container, or something unsure.
@@ -76,7 +76,7 @@ func (e *evaluator) force(t *term) *term {
 		return failed
 	}
 
-	e.results[t] = inProgress
+	e.results.set(t, inProgress)
 	e.active = append(e.active, activeTerm{term: t})
 	e.deepest = max(e.deepest, len(e.active))
 	reported := len(e.Problems)
@@ -87,7 +87,7 @@ func (e *evaluator) force(t *term) *term {
 		e.dropRepeatedProblems(reported)
 	}
 	e.active = e.active[:len(e.active)-1]
-	if e.results[t] = result; result.kind.isContainer() {
+	if e.results.set(t, result); result.kind.isContainer() {
 		e.revealed = append(e.revealed, t)
 	}
 	return result
@@ -220,9 +220,9 @@ func (e *evaluator) find(t *term, path []string, reference *Reference) (result f
 			}
 			t, result.late = t.items[(index+len(t.items))%len(t.items)], true
 		case reference != nil && reference.Path != nil && i < len(reference.hashes):
-			t = t.member(name, reference.hashes[i])
+			t = t.member(reference.hashes[i])
 		default:
-			t = t.member(name, hashName(name))
+			t = t.member(hashName(name))
 		}
 		if t == nil {
 			return found{}

@@ -2,7 +2,6 @@ package reclass
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 )
 
@@ -18,7 +17,7 @@ func (e *evaluator) evaluateAll() {
 	e.ordered = false
 	e.visit(e.exports)
 	e.visitRevealed(next)
-	e.lineage.pending.Store(int32(len(e.results)))
+	e.lineage.pending.Store(int32(e.results.count))
 
 	sizes := map[*term]int{}
 	for _, t := range e.revealed {
@@ -38,17 +37,17 @@ func (e *evaluator) evaluateAll() {
 }
 
 // worthKeeping returns the results that a later reader could not work out again cheaply, or not in the same way.
-func (e *evaluator) worthKeeping() map[*term]*term {
+func (e *evaluator) worthKeeping() resultTable {
 	const longChain = 20
 	switch {
 	case e.overLimit:
-		return nil
+		return resultTable{}
 	case e.UsesInventory || e.deepest > longChain || slices.ContainsFunc(e.Problems, func(p Problem) bool { return p.Kind == ReferenceCycle }):
-		return maps.Clone(e.results)
+		return e.results.copyWithRoom(e.results.count)
 	}
-	kept := make(map[*term]*term, len(e.revealed))
+	kept := newResultTable(len(e.revealed))
 	for _, t := range e.revealed {
-		kept[t] = e.results[t]
+		kept.set(t, e.results.get(t))
 	}
 	return kept
 }
@@ -78,10 +77,10 @@ func (e *evaluator) visitRevealed(next int) int {
 		}
 		for end := len(e.revealed); next < end && !e.overLimit; next++ {
 			t := e.revealed[next]
-			if e.spent += len(e.results[t].items); e.spent > MaxExpansion {
+			if e.spent += len(e.results.get(t).items); e.spent > MaxExpansion {
 				e.exceed(t, expansionMessage)
 			}
-			e.visit(e.results[t])
+			e.visit(e.results.get(t))
 		}
 	}
 	return next
@@ -101,7 +100,7 @@ func (e *evaluator) measure(t *term, sizes map[*term]int) int {
 		switch size := sizes[t]; {
 		case size == measuring:
 			e.reportEndless(t)
-			e.results[t] = failed
+			e.results.set(t, failed)
 			return 1
 		case size > 0:
 			return size

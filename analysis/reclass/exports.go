@@ -147,7 +147,7 @@ func (e *evaluator) ask(t *term, operands []*term) answer {
 			value := node.exports
 			for _, name := range path {
 				if value != nil && value.kind != Failed {
-					value = value.member(name, hashName(name))
+					value = value.member(hashName(name))
 				}
 			}
 			sound := withoutFailures(value)
@@ -215,7 +215,7 @@ func pythonEqual(a, b *term) bool {
 		return false
 	case a.kind == Map:
 		return !slices.ContainsFunc(a.items, func(member *term) bool {
-			other := b.member(member.name, member.hash)
+			other := b.member(member.hash)
 			return other == nil || !pythonEqual(member, other)
 		})
 	}

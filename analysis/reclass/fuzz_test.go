@@ -10,8 +10,8 @@ import (
 
 type noClasses struct{}
 
-func (noClasses) Class(string) *Entity   { return nil }
-func (noClasses) Absence(string) Absence { return NotAbsent }
+func (noClasses) Class(string) (*Entity, int32) { return nil, 0 }
+func (noClasses) Absence(string) Absence        { return NotAbsent }
 
 // resolveText requires that a node either has a value that can be printed, or a problem with a place in its file.
 func resolveText(t *testing.T, text string) {

@@ -18,13 +18,15 @@ type Include struct {
 	Name string
 	// Class is nil when there is no such class.
 	Class *Entity
+	// Number is the library's for the class.
+	Number int32
 	// Ignored is set for a missing class that the options tell reclass to skip.
 	Ignored bool
 
 	// entry is the position in From's list, or in the mapped entries followed by the node's.
-	entry int
+	entry int32
 	// first is the position in the merge order of the first class that this one brought in, or of itself.
-	first int
+	first int32
 }
 
 // A lineage is a node's classes in merge order. Nodes that list the same classes share one.
@@ -55,17 +57,26 @@ type classWalk struct {
 	node     *Node
 	// automatic holds what reclass merges between the mapped classes and the node's.
 	automatic []*term
-	seen      map[string]bool
-	trail     []Include
-	scratch   []Include
+	// progress is by class number.
+	progress []walkProgress
+	trail    []Include
+	scratch  []Include
 	// finished counts the classes in order whose top-level entry is complete.
 	finished int
 	inMapped bool
 }
 
+type walkProgress uint8
+
+const (
+	notMet walkProgress = iota
+	entered
+	merged
+)
+
 func (r *Resolver) walkClasses(node *Node, mapped []ClassEntry, automatic []*term) *lineage {
 	w := walks.Get().(*classWalk)
-	*w = classWalk{lineage: &lineage{order: w.scratch[:0]}, resolver: r, node: node, automatic: automatic, seen: w.seen, trail: w.trail[:0], inMapped: true}
+	*w = classWalk{lineage: &lineage{order: w.scratch[:0]}, resolver: r, node: node, automatic: automatic, progress: w.progress, trail: w.trail[:0], inMapped: true}
 	w.list(nil, mapped, 0)
 	w.inMapped, w.mapped, w.finished = false, len(w.order), len(w.order)
 	w.list(nil, node.Entity.Classes, len(mapped))
@@ -84,25 +95,28 @@ func (r *Resolver) walkClasses(node *Node, mapped []ClassEntry, automatic []*ter
 	w.before, w.after = merge(w.order[:w.mapped], parameters), merge(w.order[w.mapped:], parameters)
 	w.exports = merge(w.order, func(e *Entity) *term { return e.exports })
 	walked := w.lineage
-	clear(w.seen)
+	for _, include := range walked.order {
+		w.progress[include.Number] = notMet
+	}
 	w.lineage, w.resolver, w.node = nil, nil, nil
 	walks.Put(w)
 	return walked
 }
 
-var walks = sync.Pool{New: func() any { return &classWalk{seen: map[string]bool{}} }}
+var walks = sync.Pool{New: func() any { return new(classWalk) }}
 
 func (w *classWalk) list(from *Entity, entries []ClassEntry, offset int) {
 	start := len(w.order)
 	for i, entry := range entries {
-		include := Include{From: from, Name: entry.Name, entry: offset + i, first: len(w.order)}
+		include := Include{From: from, Name: entry.Name, entry: int32(offset + i), first: int32(len(w.order))}
 		if entry.IsComputed() {
 			w.personal = true
 			var ok bool
 			if include.Name, ok = w.computeName(from, entry, start); !ok {
 				continue
 			}
-			include.Class = w.resolver.Classes.Class(include.Name)
+		}
+		if include.Class, include.Number = w.resolver.Classes.Class(include.Name); entry.IsComputed() {
 			w.computed = append(w.computed, include)
 		}
 		w.enter(include, entry)
@@ -113,16 +127,17 @@ func (w *classWalk) list(from *Entity, entries []ClassEntry, offset int) {
 }
 
 func (w *classWalk) enter(include Include, entry ClassEntry) {
-	if done, started := w.seen[include.Name]; done {
-		return
-	} else if started {
-		w.reportCycle(include)
-		return
+	if lacking := int(include.Number) + 1 - len(w.progress); lacking > 0 {
+		w.progress = append(w.progress, make([]walkProgress, lacking)...)
 	}
-	include.Class = w.resolver.Classes.Class(include.Name)
 	switch {
 	case include.Class == nil:
 		w.missing(include, entry)
+		return
+	case w.progress[include.Number] == merged:
+		return
+	case w.progress[include.Number] == entered:
+		w.reportCycle(include)
 		return
 	case len(w.trail) >= MaxIncludeDepth:
 		w.fail(include.From, entry, Problem{
@@ -133,9 +148,9 @@ func (w *classWalk) enter(include Include, entry ClassEntry) {
 	w.problems = append(w.problems, include.Class.Problems...)
 	w.partial = w.partial || include.Class.partial
 
-	w.seen[include.Name], w.trail = false, append(w.trail, include)
+	w.progress[include.Number], w.trail = entered, append(w.trail, include)
 	w.list(include.Class, include.Class.Classes, 0)
-	w.seen[include.Name], w.trail = true, w.trail[:len(w.trail)-1]
+	w.progress[include.Number], w.trail = merged, w.trail[:len(w.trail)-1]
 	w.order = append(w.order, include)
 }
 

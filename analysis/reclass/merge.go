@@ -17,7 +17,10 @@ type merger struct {
 }
 
 // A memberGroup chains the members that share a name, in layer order.
-type memberGroup struct{ first, last int32 }
+type memberGroup struct {
+	name        nameHash
+	first, last int32
+}
 
 type memberLink struct {
 	member *term
@@ -44,24 +47,38 @@ func (m *merger) maps(layers []*term) *term {
 		return filled
 	}
 
+	// A wide first layer is taken over as it is, since a node changes few of its classes' hundreds of parameters.
+	first, base := layers[0], emptyMap
+	if first.more != nil && first.flags&raw == 0 {
+		base, layers = first, layers[1:]
+	}
 	groupsBase, linksBase := len(m.groups), len(m.links)
-	m.group(layers, total)
-	members := make([]*term, len(m.groups)-groupsBase)
-	for i := range members {
-		link := m.links[m.groups[groupsBase+i].first]
-		if members[i] = link.member; link.next == 0 {
-			continue
+	m.group(layers, total-len(base.items))
+	groupsEnd := len(m.groups)
+
+	merged := first.withItems(Map, nil)
+	merged.items = append(make([]*term, 0, len(base.items)+groupsEnd-groupsBase), base.items...)
+	merged.size, merged.more = base.size, base.more
+	merged.flags |= base.flags & (dynamic | layered)
+	for i := groupsBase; i < groupsEnd; i++ {
+		layersBase, at := len(m.layers), base.position(m.groups[i].name)
+		if at >= 0 {
+			m.layers = append(m.layers, base.items[at])
 		}
-		layersBase := len(m.layers)
-		for m.layers = append(m.layers, link.member); link.next != 0; {
-			link = m.links[link.next]
-			m.layers = append(m.layers, link.member)
+		for link := m.groups[i].first; link >= 0; link = m.links[link].next {
+			m.layers = append(m.layers, m.links[link].member)
 		}
-		members[i] = m.key(m.layers[layersBase:len(m.layers):len(m.layers)])
-		m.layers = m.layers[:layersBase]
+		member := m.key(slices.Clip(m.layers[layersBase:]))
+		if m.layers = m.layers[:layersBase]; at >= 0 {
+			merged.items[at] = member
+			merged.takeIn(member, int(member.size)-int(base.items[at].size))
+		} else {
+			merged.items = append(merged.items, member)
+			merged.takeIn(member, 1+int(member.size))
+		}
 	}
 	m.groups, m.links = m.groups[:groupsBase], m.links[:linksBase]
-	return layers[0].withItems(Map, members)
+	return merged.indexed()
 }
 
 func (m *merger) group(layers []*term, total int) {
@@ -71,15 +88,14 @@ func (m *merger) group(layers []*term, total int) {
 	for _, layer := range layers {
 		for _, member := range layer.items {
 			link := int32(len(m.links))
-			m.links = append(m.links, memberLink{member: member})
-			for slot := member.hash & mask; ; slot = (slot + 1) & mask {
+			m.links = append(m.links, memberLink{member, -1})
+			for slot := uint32(member.hash) & mask; ; slot = (slot + 1) & mask {
 				if m.table[slot] == 0 {
-					m.groups = append(m.groups, memberGroup{link, link})
+					m.groups = append(m.groups, memberGroup{member.hash, link, link})
 					m.table[slot] = int32(len(m.groups))
 					break
 				}
-				group := &m.groups[m.table[slot]-1]
-				if m.links[group.first].member.isNamed(member.name, member.hash) {
+				if group := &m.groups[m.table[slot]-1]; group.name == member.hash && m.links[group.first].member.flags&typedKey == 0 {
 					m.links[group.last].next, group.last = link, link
 					break
 				}
@@ -90,7 +106,7 @@ func (m *merger) group(layers []*term, total int) {
 
 // key merges what several layers state for one key.
 func (m *merger) key(layers []*term) *term {
-	if plainRun(layers) == len(layers) {
+	if len(layers) == 1 || plainRun(layers) == len(layers) {
 		return m.run(layers)
 	}
 	stack := make([]*term, 0, len(layers))

@@ -27,7 +27,7 @@ type Pillar struct {
 	root, exports *term
 	// kept holds the results that are dear to work out again: above all, containers.
 	// Keeping every scalar as well would double a large model's memory.
-	kept map[*term]*term
+	kept resultTable
 	// live is set for a pillar that one goroutine reads, and remembers every result. A draft also has its resolver.
 	live     *evaluator
 	resolver *Resolver
@@ -39,11 +39,11 @@ func (p *Pillar) Remembering() *Pillar {
 		return p
 	}
 	private := *p
-	private.live = &evaluator{Pillar: &private, results: make(map[*term]*term, p.lineage.pending.Load())}
+	private.live = &evaluator{Pillar: &private, results: newResultTable(int(p.lineage.pending.Load()))}
 	return &private
 }
 
-var readers = sync.Pool{New: func() any { return &evaluator{results: map[*term]*term{}} }}
+var readers = sync.Pool{New: func() any { return new(evaluator) }}
 
 // read lends an evaluator for one question. It changes nothing that is shared.
 func (p *Pillar) read(question func(*evaluator)) {
@@ -54,11 +54,8 @@ func (p *Pillar) read(question func(*evaluator)) {
 	e := readers.Get().(*evaluator)
 	*e = evaluator{Pillar: p, results: e.results, active: e.active[:0]}
 	question(e)
-	// A map that has grown would be slow to clear for every later question.
-	if e.Pillar = nil; len(e.results) <= 8 {
-		clear(e.results)
-		readers.Put(e)
-	}
+	e.Pillar, e.results = nil, e.results.emptied(1<<5)
+	readers.Put(e)
 }
 
 func (p *Pillar) force(t *term) (result *term) {
@@ -130,8 +127,8 @@ func (p *Pillar) Entities() iter.Seq[*Entity] {
 	}
 }
 
-// ClassCount returns the number of classes that the node merges.
-func (p *Pillar) ClassCount() int { return len(p.lineage.order) }
+// Merged returns the includes that brought the node's classes in, in merge order.
+func (p *Pillar) Merged() []Include { return p.lineage.order }
 
 // Absent returns the entries that name classes of a tree which the checkout lacks.
 func (p *Pillar) Absent() []Include { return p.lineage.absent }
@@ -144,10 +141,10 @@ func (p *Pillar) Entry(include Include) ClassEntry {
 	switch {
 	case include.From != nil:
 		return include.From.Classes[include.entry]
-	case include.entry < len(p.mapped):
+	case int(include.entry) < len(p.mapped):
 		return p.mapped[include.entry]
 	}
-	return p.Node.Entity.Classes[include.entry-len(p.mapped)]
+	return p.Node.Entity.Classes[int(include.entry)-len(p.mapped)]
 }
 
 // IncludePath returns the includes that first brought a class in, from the node's own entry down.
@@ -203,7 +200,7 @@ func (p *Pillar) Applications() []string {
 		}
 	}
 	for position, include := range p.lineage.order {
-		apply(include.Class, include.first, position)
+		apply(include.Class, int(include.first), position)
 	}
 	apply(p.Node.Entity, 0, len(p.lineage.order))
 

@@ -21,8 +21,8 @@ const (
 
 // A Library finds classes by name.
 type Library interface {
-	// Class returns nil when there is no such class.
-	Class(name string) *Entity
+	// Class returns nil when there is no such class. Each class has a small number of its own.
+	Class(name string) (class *Entity, number int32)
 	// Absence is asked about a class that does not exist.
 	Absence(name string) Absence
 }
@@ -63,22 +63,18 @@ func (r *Resolver) Resolve(node *Node) *Pillar {
 	pillar.live = e
 	e.evaluateAll()
 	pillar.kept, pillar.live, pillar.resolver = e.worthKeeping(), nil, nil
-
-	const largestToReuse = 1 << 14
-	if e.Pillar = nil; len(e.results) < largestToReuse {
-		clear(e.results)
-		evaluators.Put(e)
-	}
+	e.Pillar, e.results = nil, e.results.emptied(1<<13)
+	evaluators.Put(e)
 	return pillar
 }
 
-var evaluators = sync.Pool{New: func() any { return &evaluator{results: map[*term]*term{}} }}
+var evaluators = sync.Pool{New: func() any { return new(evaluator) }}
 
 // Draft merges a node's classes and evaluates values only as they are asked for.
 // Unlike a resolved pillar, a draft is not safe for concurrent use and lists only the problems met so far.
 func (r *Resolver) Draft(node *Node) *Pillar {
 	p := r.merge(node)
-	p.live = &evaluator{Pillar: p, reporting: true, results: map[*term]*term{}}
+	p.live = &evaluator{Pillar: p, reporting: true}
 	return p
 }
 
@@ -99,7 +95,7 @@ func (r *Resolver) merge(node *Node) *Pillar {
 	}
 	p.lineage = r.lineageOf(p)
 	if p.late = node.Late; p.late != nil && !p.IsPartial() {
-		if class := r.Classes.Class(p.late.Name); class != nil && p.IncludePath(class) == nil {
+		if class, _ := r.Classes.Class(p.late.Name); class != nil && p.IncludePath(class) == nil {
 			p.late = nil
 		}
 	}
@@ -143,7 +139,7 @@ func (p *Pillar) automaticParameters() []*term {
 		layers = append(layers, newMap("", newMap("_reclass_", name, cmp.Or(p.Node.Entity.environment, text("environment", p.environment)))))
 	}
 	if key := p.Options.scalarParameters; key != "" {
-		scalars := p.Node.Entity.parameters.member(key, hashName(key))
+		scalars := p.Node.Entity.parameters.member(hashName(key))
 		if scalars == nil {
 			scalars = newMap(key)
 		}

@@ -21,7 +21,7 @@ type Reference struct {
 	parts      []part
 	start, end int32
 	// hashes holds the hash of each part of Path, as far as it has room.
-	hashes [4]uint32
+	hashes [3]nameHash
 	// anchored is set when the text is generated, so that Node is only its nearest cause.
 	anchored bool
 	// isSecret is set when Path passes a secret's key, or when the reference makes up a secret.

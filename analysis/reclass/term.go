@@ -1,9 +1,7 @@
 package reclass
 
 import (
-	"hash/maphash"
 	"math"
-	"math/bits"
 
 	"k8s-pillar-ls/analysis/yamldoc"
 )
@@ -76,92 +74,51 @@ const (
 )
 
 // A term is a value as the classes state it. Terms are immutable and shared between classes, nodes and snapshots.
+// What a look-up reads comes first, to lie in one cache line.
 type term struct {
-	// name is the key of a mapping's member.
-	name  string
-	text  string
-	items []*term
-	// key and node are where the term is written. Both are nil for automatic parameters.
-	key, node *yamldoc.Node
-	more      *termMore
-	hash      uint32
+	hash nameHash
 	// size counts the terms below this one.
 	size  uint16
 	kind  Kind
 	flags flags
+	more  *termMore
+	items []*term
+	text  string
+	// name is the key of a mapping's member.
+	name string
+	// key and node are where the term is written. Both are nil for automatic parameters.
+	key, node *yamldoc.Node
 }
 
 type termMore struct {
 	template
-	// index is an open-addressed table of positions in items, plus one. Small mappings have none.
-	index []int32
+	// index is that of a wide mapping.
+	index memberIndex
 }
-
-var hashSeed = maphash.MakeSeed()
-
-func hashName(name string) uint32 { return uint32(maphash.String(hashSeed, name)) }
-
-func tableSize(entries int) int { return 1 << bits.Len(uint(entries+entries/2)) }
 
 // seal derives a container's flags and index from its items.
 func (t *term) seal() *term {
 	t.flags &^= dynamic | layered | raw
-	size := len(t.items)
+	t.size, t.more = 0, nil
 	for _, item := range t.items {
-		size += int(item.size)
-		t.flags |= item.flags & dynamic
-		if t.kind != Map {
-			continue
-		}
-		if item.flags&marks != 0 || item.kind == kindStack {
-			t.flags |= layered
-		} else if item.kind == Map {
-			t.flags |= item.flags & (layered | raw)
-		}
+		t.takeIn(item, 1+int(item.size))
 	}
-	t.size = uint16(min(size, math.MaxUint16))
-
-	const widestToScan = 8
-	if t.more = nil; t.kind == Map && len(t.items) > widestToScan {
-		index := make([]int32, tableSize(len(t.items)))
-		mask := uint32(len(index) - 1)
-		for i, item := range t.items {
-			slot := item.hash & mask
-			for index[slot] != 0 {
-				slot = (slot + 1) & mask
-			}
-			index[slot] = int32(i + 1)
-		}
-		t.more = &termMore{index: index}
-	}
-	return t
+	return t.indexed()
 }
 
-// member returns the item of a mapping that has the given string as its key.
-func (t *term) member(name string, hash uint32) *term {
-	if t.kind != Map {
-		return nil
+// takeIn accounts for an item that makes a container larger by the given number of terms.
+func (t *term) takeIn(item *term, growth int) {
+	if t.size < math.MaxUint16 {
+		t.size = uint16(min(int(t.size)+growth, math.MaxUint16))
 	}
-	if t.more == nil {
-		for _, item := range t.items {
-			if item.isNamed(name, hash) {
-				return item
-			}
-		}
-		return nil
+	t.flags |= item.flags & dynamic
+	switch {
+	case t.kind != Map:
+	case item.flags&marks != 0 || item.kind == kindStack:
+		t.flags |= layered
+	case item.kind == Map:
+		t.flags |= item.flags & (layered | raw)
 	}
-	index := t.more.index
-	mask := uint32(len(index) - 1)
-	for slot := hash & mask; index[slot] != 0; slot = (slot + 1) & mask {
-		if item := t.items[index[slot]-1]; item.isNamed(name, hash) {
-			return item
-		}
-	}
-	return nil
-}
-
-func (t *term) isNamed(name string, hash uint32) bool {
-	return t.hash == hash && t.name == name && t.flags&typedKey == 0
 }
 
 // withItems returns a container that stands where t does but holds other items.

@@ -133,7 +133,7 @@ func (v Value) Get(path ...string) Value {
 				item = t.items[index]
 			}
 		default:
-			item = t.member(name, hashName(name))
+			item = t.member(hashName(name))
 		}
 		if item == nil {
 			return Value{}
