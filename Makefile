@@ -26,7 +26,7 @@ test-long:
 	$(GO) test ./cmd/k8s-pillar-ls -timeout 2h -v -run 'Random|AnyEdits|Diff' -rounds 100
 
 fuzz:
-	for target in yamldoc/FuzzSpans yamldoc/FuzzEdits reclass/FuzzReferencesAndQueries reclass/FuzzNodes ide/FuzzCursorContext; do \
+	for target in yamldoc/FuzzSpans yamldoc/FuzzEdits yamldoc/FuzzStream reclass/FuzzReferencesAndQueries reclass/FuzzNodes ide/FuzzCursorContext; do \
 		$(GO) test ./analysis/$${target%/*} -run '^$$' -fuzz $${target#*/} -fuzztime 1m || exit; \
 	done
 

@@ -70,11 +70,7 @@ func (s *Snapshot) Check(ctx context.Context, progress func(done, total int)) (*
 	if report := s.report.Load(); report != nil {
 		return report, nil
 	}
-	resolution, err := s.Resolve(ctx, progress)
-	if err != nil {
-		return nil, err
-	}
-	result, err := rules.Check(ctx, resolution, s.memo.Load())
+	result, err := rules.Check(ctx, s.Model, s.memo.Load(), progress)
 	if err != nil {
 		return nil, err
 	}

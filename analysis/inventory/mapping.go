@@ -18,7 +18,7 @@ const hostnameFact = "node_hostname"
 var (
 	placeholder = regexp.MustCompile(`<<(\w+)>>`)
 	operator    = regexp.MustCompile(`__[a-z]+__`)
-	condition   = regexp.MustCompile(`^(.*?)__(equals|startswith)__(.*)$`)
+	comparison  = regexp.MustCompile(`^(.*?)__(equals|startswith)__(.*)$`)
 )
 
 // A fact is what is known of one property of a machine: its value, or only how that starts.
@@ -40,28 +40,47 @@ const (
 
 // expand puts in the facts that are known, and reports whether those were all.
 func (f facts) expand(template string) (string, bool) {
+	if !strings.Contains(template, "<<") {
+		return template, true
+	}
 	text := placeholder.ReplaceAllStringFunc(template, func(match string) string {
 		if known, ok := f[match[2:len(match)-2]]; ok && !known.isPrefix {
 			return known.text
 		}
 		return match
 	})
-	return text, !placeholder.MatchString(text)
+	return text, !strings.Contains(text, "<<") || !placeholder.MatchString(text)
 }
 
-func conditionsOf(rule reclass.Value) []string {
-	expression := rule.Get("expression")
+// A rule is one entry of class_mapping.
+type rule struct {
+	reclass.Value
+	conditions []condition
+}
+
+type condition struct {
+	subject, wanted string
+	// fact is the name in subject, if that is just one placeholder.
+	fact     string
+	byPrefix bool
+}
+
+func (o *Offspring) readRule(entry reclass.Value) rule {
+	r, expression := rule{Value: entry}, entry.Get("expression")
+	expressions := slices.Collect(expression.Items())
 	if expression.Kind() == reclass.String {
-		return []string{expression.Text()}
+		expressions = append(expressions, expression)
 	}
-	var conditions []string
-	for item := range expression.Items() {
-		conditions = append(conditions, item.Text())
+	for _, item := range expressions {
+		if parts := comparison.FindStringSubmatch(item.Text()); parts != nil {
+			r.conditions = append(r.conditions, condition{subject: parts[1], wanted: parts[3], fact: factName(parts[1]), byPrefix: parts[2] == "startswith"})
+		} else if operator.MatchString(item.Text()) {
+			o.invalid(expression, "Salt knows no such operator in a condition", "write __equals__ or __startswith__")
+		}
 	}
-	return conditions
+	return r
 }
 
-// factName returns the name in text if text is just one placeholder.
 func factName(text string) string {
 	if match := placeholder.FindStringSubmatch(text); match != nil && match[0] == text {
 		return match[1]
@@ -70,34 +89,33 @@ func factName(text string) string {
 }
 
 // assume adds what a rule's conditions say about the machines that meet them.
-func (f facts) assume(rule reclass.Value) {
-	for _, text := range conditionsOf(rule) {
-		if parts := condition.FindStringSubmatch(text); parts != nil && factName(parts[1]) != "" {
-			wanted, _ := f.expand(parts[3])
-			f[factName(parts[1])] = fact{wanted, parts[2] == "startswith"}
+func (f facts) assume(r rule) {
+	for _, c := range r.conditions {
+		if c.fact != "" {
+			wanted, _ := f.expand(c.wanted)
+			f[c.fact] = fact{wanted, c.byPrefix}
 		}
 	}
 }
 
-func (f facts) judge(rule reclass.Value) verdict {
+func (f facts) judge(r rule) verdict {
 	result := always
-	for _, text := range conditionsOf(rule) {
-		if parts := condition.FindStringSubmatch(text); parts != nil {
-			result = min(result, f.judgeCondition(parts[1], parts[2] == "startswith", parts[3]))
-		}
+	for _, c := range r.conditions {
+		result = min(result, f.judgeCondition(c))
 	}
 	return result
 }
 
-func (f facts) judgeCondition(subject string, byPrefix bool, wanted string) verdict {
-	wanted, _ = f.expand(wanted)
-	text, complete := f.expand(subject)
-	known := fact{text: text}
-	if !complete {
-		known = fact{text: f[factName(subject)].text, isPrefix: true}
+func (f facts) judgeCondition(c condition) verdict {
+	wanted, _ := f.expand(c.wanted)
+	known, isSet := f[c.fact]
+	if known.isPrefix = known.isPrefix || !isSet; c.fact == "" {
+		if text, complete := f.expand(c.subject); complete {
+			known = fact{text: text}
+		}
 	}
 	switch {
-	case byPrefix && strings.HasPrefix(known.text, wanted), !known.isPrefix && known.text == wanted:
+	case c.byPrefix && strings.HasPrefix(known.text, wanted), !known.isPrefix && known.text == wanted:
 		return always
 	case known.isPrefix && strings.HasPrefix(wanted, known.text):
 		return sometimes
@@ -106,7 +124,10 @@ func (f facts) judgeCondition(subject string, byPrefix bool, wanted string) verd
 }
 
 func (o *Offspring) addStandIns(master *reclass.Pillar, cluster string) {
-	rules := slices.Collect(master.Get("reclass", "storage", "class_mapping").Items())
+	var rules []rule
+	for entry := range master.Get("reclass", "storage", "class_mapping").Items() {
+		rules = append(rules, o.readRule(entry))
+	}
 	domain := master.Get(Param, "cluster_domain")
 	common := facts{"node_domain": {text: domain.Text()}}
 	if domain.Kind() != reclass.String {
@@ -119,11 +140,6 @@ func (o *Offspring) addStandIns(master *reclass.Pillar, cluster string) {
 
 	taken := map[string]facts{}
 	for _, role := range rules {
-		for _, text := range conditionsOf(role) {
-			if operator.MatchString(text) && !condition.MatchString(text) {
-				o.invalid(role.Get("expression"), "Salt knows no such operator in a condition", "write __equals__ or __startswith__")
-			}
-		}
 		if role.Get("node_class").Kind() != reclass.Map {
 			continue
 		}
@@ -144,13 +160,13 @@ func (o *Offspring) addStandIns(master *reclass.Pillar, cluster string) {
 		spec.Name = strings.TrimSuffix(fmt.Sprintf("%s.%s", host.text, machine["node_domain"].text), ".")
 		spec.Domain = domain
 		spec.Build = func() *reclass.Entity {
-			return machine.build(master.Options.NewBuilder(spec.Name, spec.Place.File), role, rules)
+			return machine.build(master.Options.NewBuilder(spec.Name, spec.Place.File), role.Value, rules)
 		}
 		o.Specs = append(o.Specs, spec)
 	}
 }
 
-func (f facts) build(b *reclass.Builder, role reclass.Value, rules []reclass.Value) *reclass.Entity {
+func (f facts) build(b *reclass.Builder, role reclass.Value, rules []rule) *reclass.Entity {
 	// What only some of the machines get is set, but to no known value.
 	for _, rule := range rules {
 		if f.judge(rule) == sometimes && f[hostnameFact].text != "" {

@@ -82,7 +82,7 @@ func (c *census) resolveAll(plans []plan) []*Node {
 		}
 	}
 	resolve := func(i int) { nodes[missing[i]] = c.resolve(plans[missing[i]]) }
-	if c.drafts {
+	if c.drafts && len(plans) > 0 && plans[0].key.master != nil {
 		// A draft must not be read from two goroutines, and generated nodes read their master's.
 		for i := range missing {
 			resolve(i)
@@ -243,7 +243,7 @@ func (m *Model) ListMachines() []*Node {
 		}
 		return files
 	}
-	c := census{Model: m, resolver: resolver, drafts: true}
+	c := census{Model: m, ctx: context.Background(), resolver: resolver, drafts: true}
 	c.run()
 	return c.nodes
 }

@@ -33,3 +33,10 @@ func For(ctx context.Context, count int, work func(i int)) {
 		panic(cause)
 	}
 }
+
+// Map returns what work makes of each item. Where ctx has ended, some results are missing.
+func Map[T, R any](ctx context.Context, items []T, work func(T) R) []R {
+	results := make([]R, len(items))
+	For(ctx, len(items), func(i int) { results[i] = work(items[i]) })
+	return results
+}

@@ -17,6 +17,8 @@ type evaluator struct {
 	results resultTable
 	active  []activeTerm
 	deepest int
+	// scratch, if it has room, holds the texts that were put together. The next node uses it again.
+	scratch []term
 	// reporting is off for the evaluator that answers a question about a finished pillar.
 	reporting bool
 	// ordered is set while terms are evaluated in reclass's own order, so that its faults of order can be seen.
@@ -127,9 +129,18 @@ func (e *evaluator) layer(t *term) (result *term, missing []Problem) {
 		result = e.follow(t.more.parts[0].reference, false, &missing)
 	default:
 		kind, text := e.interpolate(t.more.parts, false, &missing)
-		result = &term{kind: kind, text: text, key: t.key, node: t.node}
+		result = e.newResult()
+		*result = term{kind: kind, text: text, key: t.key, node: t.node}
 	}
 	return result, missing
+}
+
+func (e *evaluator) newResult() *term {
+	if len(e.scratch) == cap(e.scratch) {
+		return new(term)
+	}
+	e.scratch = e.scratch[:len(e.scratch)+1]
+	return &e.scratch[len(e.scratch)-1]
 }
 
 // interpolate prints parts into one text. Its kind is String unless a part is unsure.

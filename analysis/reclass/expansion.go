@@ -43,7 +43,14 @@ func (e *evaluator) worthKeeping() resultTable {
 	case e.overLimit:
 		return resultTable{}
 	case e.UsesInventory || e.deepest > longChain || slices.ContainsFunc(e.Problems, func(p Problem) bool { return p.Kind == ReferenceCycle }):
-		return e.results.copyWithRoom(e.results.count)
+		kept := newResultTable(e.results.count)
+		for pending, value := range e.results.all() {
+			if value.kind.IsScalar() || value.kind.IsUnsure() {
+				value = new(*value) // it may be scratch
+			}
+			kept.set(pending, value)
+		}
+		return kept
 	}
 	kept := newResultTable(len(e.revealed))
 	for _, t := range e.revealed {

@@ -59,7 +59,7 @@ type Resolver struct {
 func (r *Resolver) Resolve(node *Node) *Pillar {
 	pillar := r.merge(node)
 	e := evaluators.Get().(*evaluator)
-	*e = evaluator{Pillar: pillar, reporting: true, results: e.results, active: e.active[:0], revealed: e.revealed[:0]}
+	*e = evaluator{Pillar: pillar, reporting: true, results: e.results, active: e.active[:0], revealed: e.revealed[:0], scratch: e.scratch[:0]}
 	pillar.live = e
 	e.evaluateAll()
 	pillar.kept, pillar.live, pillar.resolver = e.worthKeeping(), nil, nil
@@ -68,7 +68,7 @@ func (r *Resolver) Resolve(node *Node) *Pillar {
 	return pillar
 }
 
-var evaluators = sync.Pool{New: func() any { return new(evaluator) }}
+var evaluators = sync.Pool{New: func() any { return &evaluator{scratch: make([]term, 0, 1024)} }}
 
 // Draft merges a node's classes and evaluates values only as they are asked for.
 // Unlike a resolved pillar, a draft is not safe for concurrent use and lists only the problems met so far.

@@ -1,6 +1,9 @@
 package reclass
 
-import "unsafe"
+import (
+	"iter"
+	"unsafe"
+)
 
 // A resultTable maps pending terms to their values. It is asked at every reference of every node, and the builtin map
 // takes three times as long. The zero table is empty.
@@ -36,7 +39,11 @@ func (r *resultTable) get(t *term) *term {
 
 func (r *resultTable) set(t, value *term) {
 	if 2*r.count >= len(r.slots) {
-		*r = r.copyWithRoom(2*r.count + 4)
+		larger := newResultTable(2*r.count + 4)
+		for pending, known := range r.all() {
+			larger.set(pending, known)
+		}
+		*r = larger
 	}
 	slot := r.slotOf(t)
 	if slot.value = value; slot.pending == nil {
@@ -45,14 +52,14 @@ func (r *resultTable) set(t, value *term) {
 	}
 }
 
-func (r *resultTable) copyWithRoom(room int) resultTable {
-	copied := newResultTable(room)
-	for _, slot := range r.slots {
-		if slot.pending != nil {
-			copied.set(slot.pending, slot.value)
+func (r *resultTable) all() iter.Seq2[*term, *term] {
+	return func(yield func(pending, value *term) bool) {
+		for _, slot := range r.slots {
+			if slot.pending != nil && !yield(slot.pending, slot.value) {
+				return
+			}
 		}
 	}
-	return copied
 }
 
 // emptied returns the table for use again, unless it has more than the given slots to clear.

@@ -54,20 +54,29 @@ type nodeReport struct {
 	addresses [len(addressParams)]address
 }
 
-// Check runs every rule. earlier may be nil.
-func Check(ctx context.Context, resolution *model.Resolution, earlier *Memo) (*Result, error) {
+// Check resolves a model and runs every rule. earlier and progress may be nil.
+func Check(ctx context.Context, m *model.Model, earlier *Memo, progress func(done, total int)) (*Result, error) {
 	earlier = cmp.Or(earlier, new(Memo))
+	// This is what reads the files, so each is checked while the processor still has it at hand.
+	files := parallel.Map(ctx, m.Files(), func(file *model.File) *fileReport {
+		if known := earlier.files[file.Content()]; known != nil {
+			return known
+		}
+		return checkFile(file)
+	})
+	resolution, err := m.Resolve(ctx, progress)
+	if err != nil {
+		return nil, err
+	}
 	r := &Result{Resolution: resolution, Layouts: network.FindLayouts(resolution, earlier.layouts)}
 	r.usedParams = sync.OnceValue(r.findParamUses)
-
-	files := reportAll(ctx, r.Files(), func(file *model.File) *fileReport { return earlier.files[file.Content()] }, checkFile)
 	validator := new(validator)
-	nodes := reportAll(ctx, r.All, func(node *model.Node) *nodeReport {
+	nodes := parallel.Map(ctx, r.All, func(node *model.Node) *nodeReport {
 		if known := earlier.nodes[node]; known != nil && known.layout == r.Layouts.Of(node) && known.oldFormula == (r.Layouts.OldFormula != "") {
 			return known
 		}
-		return nil
-	}, func(node *model.Node) *nodeReport { return checkNode(node, r.Layouts, validator) })
+		return checkNode(node, r.Layouts, validator)
+	})
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
@@ -102,19 +111,6 @@ func Check(ctx context.Context, resolution *model.Resolution, earlier *Memo) (*R
 	}
 	r.Findings = r.settle(found.findings)
 	return r, ctx.Err()
-}
-
-// reportAll returns a report for each subject, making in parallel those that are not known.
-func reportAll[S, R any](ctx context.Context, subjects []S, known, check func(S) *R) []*R {
-	reports := make([]*R, len(subjects))
-	var missing []int
-	for i, subject := range subjects {
-		if reports[i] = known(subject); reports[i] == nil {
-			missing = append(missing, i)
-		}
-	}
-	parallel.For(ctx, len(missing), func(i int) { reports[missing[i]] = check(subjects[missing[i]]) })
-	return reports
 }
 
 func checkFile(file *model.File) *fileReport {

@@ -16,11 +16,13 @@ type searches struct {
 	model *model.Model
 	// nearestClasses maps a class name to a string, and setters a joined path to a setterSearch.
 	nearestClasses, setters sync.Map
+	// keysAt maps a joined path to a function that returns the first files to set each key there.
+	keysAt sync.Map
 }
 
 type setterSearch struct {
 	path   []string
-	places func() []finding.Related
+	places []finding.Related
 }
 
 // inherit takes over the results that the changes since an earlier version cannot have altered.
@@ -57,16 +59,41 @@ func (s *searches) nearestClass(class string) string {
 }
 
 // settersOf returns a few places in the model that set a path. They show that its name is no slip.
-func (s *searches) settersOf(path []string) []finding.Related {
-	const most = 2
-	files := s.model.Files()
-	search, _ := s.setters.LoadOrStore(strings.Join(path, "\x00"), setterSearch{path, sync.OnceValue(func() (places []finding.Related) {
-		for i := 0; i < len(files) && len(places) < most; i++ {
-			places = append(places, setterIn(files[i], path)...)
+func (s *searches) settersOf(path []string) (places []finding.Related) {
+	key := strings.Join(path, "\x00")
+	if search, known := s.setters.Load(key); known {
+		return search.(setterSearch).places
+	}
+	for _, file := range s.firstSetters(path[:len(path)-1])[path[len(path)-1]] {
+		if file != nil {
+			places = append(places, setterIn(file, path)...)
 		}
-		return places
-	})})
-	return search.(setterSearch).places()
+	}
+	s.setters.Store(key, setterSearch{path, places})
+	return places
+}
+
+type filesByKey map[string][2]*model.File
+
+// firstSetters goes through the files once for all keys of a mapping, since most that are missing are parameters.
+func (s *searches) firstSetters(mapping []string) filesByKey {
+	search, _ := s.keysAt.LoadOrStore(strings.Join(mapping, "\x00"), sync.OnceValue(func() filesByKey {
+		found := filesByKey{}
+		for _, file := range s.model.Files() {
+			if file.Content().Entity == nil {
+				continue
+			}
+			for name := range file.Content().Entity.KeysAt(mapping...) {
+				if files := found[name]; files[0] == nil {
+					found[name] = [2]*model.File{file}
+				} else if files[1] == nil {
+					found[name] = [2]*model.File{files[0], file}
+				}
+			}
+		}
+		return found
+	}))
+	return search.(func() filesByKey)()
 }
 
 func setterIn(file *model.File, path []string) []finding.Related {

@@ -23,6 +23,8 @@ type converter struct {
 	text    string
 	cursor  cursor
 	anchors map[string]*anchored
+	// linesBefore is what the tree counts before the first line of text.
+	linesBefore int
 	// count and deepest are measured with aliases expanded.
 	count, deepest int
 	overLimit      bool
@@ -34,8 +36,8 @@ type anchored struct {
 	finished     bool
 }
 
-func convert(doc *Doc, text string, tree *yaml.Node) {
-	c := converter{doc: doc, text: text, cursor: newCursor(text)}
+func convert(doc *Doc, text string, tree *yaml.Node, linesBefore int) {
+	c := converter{doc: doc, text: text, linesBefore: linesBefore, cursor: newCursor(text)}
 	doc.Root = new(Node)
 	c.node(doc.Root, tree, 0, false)
 	if c.overLimit {
@@ -66,7 +68,7 @@ func (c *converter) checkLimits(at int) {
 }
 
 func (c *converter) node(n *Node, y *yaml.Node, depth int, inFlow bool) {
-	start := c.cursor.seek(y.Line, y.Column)
+	start := c.cursor.seek(y.Line-c.linesBefore, y.Column)
 	n.File, n.start, n.end = c.doc.File, int32(start), int32(start)
 	c.count++
 	c.deepest = max(c.deepest, depth)

@@ -1,6 +1,7 @@
 package yamldoc
 
 import (
+	"reflect"
 	"strings"
 	"testing"
 
@@ -64,6 +65,30 @@ func FuzzEdits(f *testing.F) {
 			if editor.Add([]string{key.Text}, "added", "1"); editor.Err == nil && editor.Doc.Root.Get(key.Text, "added") == nil {
 				t.Errorf("adding to %q gave %q", doc.File.Text, editor.Doc.File.Text)
 			}
+		}
+	})
+}
+
+// FuzzStream requires a file to mean the same after another in one decoder as it does alone.
+func FuzzStream(f *testing.F) {
+	texts := append([]string{
+		"---\na: 1\n", "# c\n---\na: 1\n", "a: 1\n---\n", "a: 1\n...\n", "a: 1\n...\nb: 2\n", "...\na: 1\n", "a: 1\n%TAG ! x\n", "%YAML 1.1\n---\na: 1\n",
+		"  a: 1\nb: 2\n", "a: |+\n  x\n\n", "a: 'x\n", "a: [\n", "a:\n- \n? b\n", "a: *x\n", "a: 1\r\nb: é\r\n", "# c\n", "text\n", "a: 1\rb: 2\n# c\n",
+	}, seeds...)
+	for _, before := range texts {
+		for _, text := range texts {
+			f.Add(before, text)
+		}
+	}
+	f.Fuzz(func(t *testing.T, before, text string) {
+		if at, _ := firstUnreadable(text); at >= 0 {
+			return
+		}
+		Parse(source.NewFile("before", before))
+		shared := Parse(source.NewFile("f", text))
+		alone := &Doc{File: shared.File}
+		if parseAlone(alone); !reflect.DeepEqual(shared, alone) {
+			t.Errorf("%q means something else after %q", text, before)
 		}
 	})
 }

@@ -48,21 +48,27 @@ func Parse(file *source.File) *Doc {
 		doc.Errors = []Error{{Span: file.Span(at, at), Message: message}}
 		return doc
 	}
-	text := file.Text
-	if len(text) > MaxNodes && separatorsIn(text) > MaxNodes {
+	if len(file.Text) > MaxNodes && separatorsIn(file.Text) > MaxNodes {
 		doc.Errors = []Error{{Span: file.Span(0, 0), Message: tooManyMessage, Limit: true}}
-		return doc
+	} else if tree, linesBefore := decodeInStream(file.Text); tree != nil {
+		convert(doc, file.Text, tree, linesBefore)
+	} else {
+		parseAlone(doc)
 	}
+	return doc
+}
+
+func parseAlone(doc *Doc) {
+	text := doc.File.Text
 	tree, err := decodeLeniently(text)
 	if err != nil {
 		var syntaxError Error
-		syntaxError, text, tree = recoverFrom(file, err)
+		syntaxError, text, tree = recoverFrom(doc.File, err)
 		doc.Errors = []Error{syntaxError}
 	}
 	if tree != nil {
-		convert(doc, text, tree)
+		convert(doc, text, tree, 0)
 	}
-	return doc
 }
 
 // separatorsIn estimates the number of keys and values. yaml.v3 needs some 200 bytes for each before they can be counted.
@@ -73,13 +79,24 @@ func separatorsIn(text string) (count int) {
 	return count + min(strings.Count(text, ": "), strings.Count(text, "\n"))
 }
 
+var isOrdinary = func() (table [256]bool) {
+	for c := range table {
+		table[c] = c >= ' ' && c < 0x7f || c == '\n' || c == '\t' || c == '\r'
+	}
+	return table
+}()
+
 func firstUnreadable(text string) (offset int, message string) {
-	for i, r := range text {
-		switch {
-		case r >= ' ' && r < 0x7f || r == '\n' || r == '\t' || r == '\r':
+	for i, size := 0, 0; i < len(text); i += size {
+		for i < len(text) && isOrdinary[text[i]] {
+			i++
+		}
+		var r rune
+		switch r, size = utf8.DecodeRuneInString(text[i:]); {
+		case size == 0:
 		case r == 0:
 			return i, "the file holds a NUL byte, so it is binary or UTF-16; save it as UTF-8 text"
-		case r == utf8.RuneError && !strings.HasPrefix(text[i:], "\uFFFD"):
+		case r == utf8.RuneError && size == 1:
 			return i, fmt.Sprintf("byte 0x%02X is not UTF-8, so reclass cannot read the file; save it as UTF-8", text[i])
 		case r < 0xa0 && r != 0x85 || r == 0xfffe || r == 0xffff:
 			return i, fmt.Sprintf("YAML does not allow the control character U+%04X; remove it", r)

@@ -17,6 +17,7 @@ type cursor struct {
 	text                 string
 	line, column, offset int
 	lineStarts           []int32
+	isASCII              bool
 }
 
 func newCursor(text string) cursor {
@@ -24,15 +25,17 @@ func newCursor(text string) cursor {
 	if strings.HasPrefix(text, source.BOM) {
 		starts[0] = int32(len(source.BOM))
 	}
+	isASCII := true
 	for i := 0; i < len(text); i++ {
 		if c := text[i]; c <= '\r' || c >= 0xc2 {
+			isASCII = isASCII && c <= '\r'
 			if width := breakWidth(text[i:]); width > 0 {
 				i += width - 1
 				starts = append(starts, int32(i+1))
 			}
 		}
 	}
-	return cursor{text: text, lineStarts: starts}
+	return cursor{text: text, lineStarts: starts, isASCII: isASCII}
 }
 
 // breakWidth returns the length of the YAML 1.1 line break that text starts with, or 0.
@@ -53,6 +56,9 @@ func breakWidth(text string) int {
 func (c *cursor) seek(line, column int) int {
 	if line > len(c.lineStarts) {
 		return len(c.text)
+	}
+	if c.isASCII {
+		return min(int(c.lineStarts[max(line, 1)-1])+max(column, 1)-1, len(c.text))
 	}
 	if line != c.line || column < c.column {
 		c.line, c.column, c.offset = line, 1, int(c.lineStarts[max(line, 1)-1])

@@ -52,7 +52,6 @@ func checkCommand() *cobra.Command {
 }
 
 func (c *checker) run(command *cobra.Command, args []string) (err error) {
-	prepareForWholeModel()
 	if c.scope, err = openScope(args); err != nil {
 		return err
 	}

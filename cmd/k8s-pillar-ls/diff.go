@@ -27,8 +27,7 @@ It exits with 1 only when a node that rendered, or a new one, does not render no
 	}
 	root, output := addRoot(command), addOutput(command, "text", namesOf(report.DiffFormats)...)
 	command.RunE = func(command *cobra.Command, args []string) error {
-		prepareForWholeModel()
-		snapshot, err := root.open()
+		snapshot, err := root.openWhole()
 		if err != nil {
 			return err
 		}

@@ -28,7 +28,6 @@ func explainCommand() *cobra.Command {
 	root, output := addRoot(command), addOutput(command, "text", "text", "json")
 	command.ValidArgsFunction = root.completeNodeAndKey
 	command.RunE = func(_ *cobra.Command, args []string) error {
-		delayCollection()
 		snapshot, err := root.open()
 		if err != nil {
 			return err

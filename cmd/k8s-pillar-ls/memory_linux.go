@@ -2,13 +2,20 @@ package main
 
 import (
 	"runtime"
+	"runtime/debug"
 	"syscall"
 )
 
 // useHugePages spares a large check most of its page faults, which are a sixth of its time in a virtual machine.
 // Go has no setting for it, so a stretch of the heap is marked and then handed back. It takes no memory until used.
-func useHugePages() {
-	const stretch = 384 << 20
-	_ = syscall.Madvise(make([]byte, stretch), syscall.MADV_HUGEPAGE) // it is only advice
+func useHugePages(size int) {
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	// Go clears a piece that it has handed out before, so one that is partly new would be touched ahead of the advice.
+	const piece = firstStretch / 4
+	var pieces [][]byte
+	for range size / piece {
+		pieces = append(pieces, make([]byte, piece))
+		_ = syscall.Madvise(pieces[len(pieces)-1], syscall.MADV_HUGEPAGE) // it is only advice
+	}
 	runtime.GC()
 }

@@ -3,4 +3,4 @@
 package main
 
 // useHugePages has nothing to ask of other systems.
-func useHugePages() {}
+func useHugePages(int) {}

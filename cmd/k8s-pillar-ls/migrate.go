@@ -27,7 +27,6 @@ the changes are printed as a unified diff, and the summary goes to standard erro
 	to := addChoice(command, "to", "", []string{string(schema.CNIs), string(schema.Enabled)}, "the target layout (default: the one that each node's formula reads, or cnis)")
 	write := command.Flags().Bool("write", false, "change the files")
 	command.RunE = func(command *cobra.Command, args []string) error {
-		prepareForWholeModel()
 		migrations, err := planMigrations(command, args, schema.Layout(to.value))
 		if err != nil {
 			return err

@@ -20,8 +20,7 @@ func nodesCommand() *cobra.Command {
 	}
 	root, output := addRoot(command), addOutput(command, "text", "text", "json")
 	command.RunE = func(*cobra.Command, []string) error {
-		prepareForWholeModel()
-		snapshot, err := root.open()
+		snapshot, err := root.openWhole()
 		if err != nil {
 			return err
 		}

@@ -25,11 +25,11 @@ Without a name it prints every node but the stand-ins for machines that register
 	root, output := addRoot(command), addOutput(command, "yaml", "yaml", "json")
 	command.ValidArgsFunction = root.completeNodes
 	command.RunE = func(command *cobra.Command, names []string) error {
+		open := root.open
 		if len(names) == 0 {
-			useHugePages()
+			open = root.openWhole
 		}
-		delayCollection()
-		snapshot, err := root.open()
+		snapshot, err := open()
 		if err != nil {
 			return err
 		}

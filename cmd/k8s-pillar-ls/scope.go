@@ -28,6 +28,7 @@ type scope struct {
 }
 
 func openScope(args []string) (*scope, error) {
+	prepareForWholeModel()
 	s := &scope{given: args}
 	if len(args) == 0 {
 		s.given = []string{"."}
@@ -44,6 +45,7 @@ func openScope(args []string) (*scope, error) {
 		}
 		s.paths, locations = append(s.paths, path), append(locations, analysis.Locate(disk, path, info.IsDir())...)
 	}
+	files := 0
 	for _, location := range analysis.MergeLocations(locations) {
 		location.ReadsAll = true
 		snapshot, err := analysis.Open(disk, location)
@@ -52,9 +54,10 @@ func openScope(args []string) (*scope, error) {
 		}
 		// Below the paths, a folder that is merely named classes is no model.
 		if slices.ContainsFunc(s.paths, func(path string) bool { return source.Within(location.Root, path) }) || snapshot.IsModel() {
-			s.snapshots = append(s.snapshots, snapshot)
+			s.snapshots, files = append(s.snapshots, snapshot), files+len(snapshot.Files())
 		}
 	}
+	fitHeapTo(files)
 	return s, nil
 }
 
@@ -94,7 +97,18 @@ func addRoot(command *cobra.Command) *rootFlag {
 	return root
 }
 
+// openWhole is open for a command that resolves every node.
+func (r *rootFlag) openWhole() (*analysis.Snapshot, error) {
+	prepareForWholeModel()
+	snapshot, err := r.open()
+	if err == nil {
+		fitHeapTo(len(snapshot.Files()))
+	}
+	return snapshot, err
+}
+
 func (r *rootFlag) open() (*analysis.Snapshot, error) {
+	delayCollection(leastHeap)
 	dir, err := filepath.Abs(r.dir)
 	if err != nil {
 		return nil, err
