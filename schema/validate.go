@@ -33,6 +33,9 @@ var (
 	quotedName = regexp.MustCompile(`'(\w+)'`)
 )
 
+// Prepare does ahead of time what the first validation would have to.
+func Prepare() { _, _, _ = compiled(), document(), Network() }
+
 // Validate checks the network sections of one node, by role. They hold only known keys and finite numbers.
 // A role that the node has without a network section is present and nil.
 func Validate(networks map[string]map[string]any) []Violation {

@@ -2,10 +2,12 @@ package network
 
 import (
 	"cmp"
+	"context"
 	"path/filepath"
 	"strings"
 
 	"k8s-pillar-ls/analysis/model"
+	"k8s-pillar-ls/analysis/parallel"
 	"k8s-pillar-ls/schema"
 )
 
@@ -21,18 +23,21 @@ type Layouts struct {
 }
 
 // FindLayouts looks at the config, the installed formula and the nodes, in that order.
-// It does not look again at the nodes that earlier, which may be nil, knows.
-func FindLayouts(r *model.Resolution, earlier *Layouts) *Layouts {
+// It does not look again at the nodes that earlier, which may be nil, knows. The result is of no use once ctx has ended.
+func FindLayouts(ctx context.Context, r *model.Resolution, earlier *Layouts) *Layouts {
 	earlier = cmp.Or(earlier, new(Layouts))
 	l := &Layouts{Fixed: r.Config.Layout, enabledClusters: map[string]bool{}, own: make(map[*model.Node]schema.Layout, len(r.All))}
 	if l.Fixed == "" {
 		l.Fixed, l.OldFormula = installedLayout(r.Model)
 	}
-	for _, node := range r.All {
-		own, known := earlier.own[node]
-		if !known {
-			own = ownLayout(node)
+	owns := parallel.Map(ctx, r.All, func(node *model.Node) schema.Layout {
+		if own, known := earlier.own[node]; known {
+			return own
 		}
+		return ownLayout(node)
+	})
+	for i, node := range r.All {
+		own := owns[i]
 		if l.own[node] = own; own == "" || node.Cluster == "" {
 			continue
 		}

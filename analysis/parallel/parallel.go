@@ -16,15 +16,24 @@ func For(ctx context.Context, count int, work func(i int)) {
 	var next atomic.Int64
 	var crash atomic.Value
 	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), count) {
+	processors := runtime.GOMAXPROCS(0)
+	for range min(processors, count) {
 		workers.Go(func() {
 			defer func() {
 				if cause := recover(); cause != nil {
 					crash.Store(fmt.Sprintf("%v\n%s", cause, debug.Stack()))
 				}
 			}()
-			for i := int(next.Add(1) - 1); i < count && ctx.Err() == nil; i = int(next.Add(1) - 1) {
-				work(i)
+			for ctx.Err() == nil {
+				// Neighbours are alike, so they go to one processor, in ever smaller shares.
+				share := min(max((count-int(next.Load()))/(8*processors), 1), 16)
+				end := int(next.Add(int64(share)))
+				if end-share >= count {
+					return
+				}
+				for i := end - share; i < min(end, count) && ctx.Err() == nil; i++ {
+					work(i)
+				}
 			}
 		})
 	}

@@ -42,7 +42,9 @@ func (o *Options) Compile(name string, doc *yamldoc.Doc) *Entity {
 	if !c.isMapping(root, "a class or node file") {
 		return c.entity
 	}
-	for _, item := range c.names(root, "classes") {
+	classes := c.names(root, "classes")
+	c.entity.Classes = slices.Grow(c.entity.Classes, len(classes))
+	for _, item := range classes {
 		c.addClass(item.Text, item)
 	}
 	for _, item := range c.names(root, "applications") {
@@ -109,7 +111,7 @@ func (c *compiler) names(root *yamldoc.Node, section string) []*yamldoc.Node {
 		c.invalid(list, "%s must be a list; reclass would take each character here for a name", section)
 		return nil
 	}
-	items := slices.AppendSeq(make([]*yamldoc.Node, 0, len(list.Children)), list.Items())
+	items := slices.AppendSeq(make([]*yamldoc.Node, 0, len(list.Children())), list.Items())
 	for key := range list.Pairs() {
 		items = append(items, key)
 	}
@@ -179,9 +181,9 @@ func (c *compiler) compile(t *term, n *yamldoc.Node, underSecret, inList bool) {
 	case yamldoc.Map:
 		c.compileMap(t, n, underSecret, inList)
 	case yamldoc.List:
-		items := allocateItems(t, len(n.Children))
+		items := allocateItems(t, len(n.Children()))
 		for i := range items {
-			c.compile(&items[i], &n.Children[i], underSecret, true)
+			c.compile(&items[i], &n.Children()[i], underSecret, true)
 		}
 		t.seal()
 	case yamldoc.String, yamldoc.Merge:

@@ -109,7 +109,7 @@ func (o *Options) Set(mapping *yamldoc.Node) error {
 func setFlag(flag *bool) optionSetter {
 	return func(value *yamldoc.Node) error {
 		number, isNumber := yamldoc.Number(value.Kind, value.Text)
-		*flag = isNumber && number.Sign() != 0 || value.Kind == yamldoc.String && value.Text != "" || len(value.Children) > 0
+		*flag = isNumber && number.Sign() != 0 || value.Kind == yamldoc.String && value.Text != "" || len(value.Children()) > 0
 		return nil
 	}
 }

@@ -58,17 +58,27 @@ type Resolver struct {
 // Resolve merges a node's classes and evaluates every value.
 func (r *Resolver) Resolve(node *Node) *Pillar {
 	pillar := r.merge(node)
-	e := evaluators.Get().(*evaluator)
+	room := workrooms.Get().(*workroom)
+	e := &room.evaluator
 	*e = evaluator{Pillar: pillar, reporting: true, results: e.results, active: e.active[:0], revealed: e.revealed[:0], scratch: e.scratch[:0]}
-	pillar.live = e
+	// A class without a node has many problems, which are gathered in used room and then copied once.
+	pillar.live, pillar.Problems = e, append(room.problems[:0], pillar.Problems...)
 	e.evaluateAll()
+	room.problems, pillar.Problems = pillar.Problems, append([]Problem(nil), pillar.Problems...)
+	clear(room.problems)
 	pillar.kept, pillar.live, pillar.resolver = e.worthKeeping(), nil, nil
 	e.Pillar, e.results = nil, e.results.emptied(1<<13)
-	evaluators.Put(e)
+	workrooms.Put(room)
 	return pillar
 }
 
-var evaluators = sync.Pool{New: func() any { return &evaluator{scratch: make([]term, 0, 1024)} }}
+// A workroom is the memory that resolving one node leaves to the next.
+type workroom struct {
+	evaluator evaluator
+	problems  []Problem
+}
+
+var workrooms = sync.Pool{New: func() any { return &workroom{evaluator: evaluator{scratch: make([]term, 0, 1024)}} }}
 
 // Draft merges a node's classes and evaluates values only as they are asked for.
 // Unlike a resolved pillar, a draft is not safe for concurrent use and lists only the problems met so far.

@@ -57,6 +57,7 @@ type nodeReport struct {
 // Check resolves a model and runs every rule. earlier and progress may be nil.
 func Check(ctx context.Context, m *model.Model, earlier *Memo, progress func(done, total int)) (*Result, error) {
 	earlier = cmp.Or(earlier, new(Memo))
+	go schema.Prepare()
 	// This is what reads the files, so each is checked while the processor still has it at hand.
 	files := parallel.Map(ctx, m.Files(), func(file *model.File) *fileReport {
 		if known := earlier.files[file.Content()]; known != nil {
@@ -68,7 +69,7 @@ func Check(ctx context.Context, m *model.Model, earlier *Memo, progress func(don
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{Resolution: resolution, Layouts: network.FindLayouts(resolution, earlier.layouts)}
+	r := &Result{Resolution: resolution, Layouts: network.FindLayouts(ctx, resolution, earlier.layouts)}
 	r.usedParams = sync.OnceValue(r.findParamUses)
 	validator := new(validator)
 	nodes := parallel.Map(ctx, r.All, func(node *model.Node) *nodeReport {

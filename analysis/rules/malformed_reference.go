@@ -47,9 +47,9 @@ func (s referenceScanner) scan(steps []yamldoc.Step) {
 			}
 		}
 		s.scanText(value, from, len(value.Text))
-	case value.Kind == yamldoc.Map && value.Style == yamldoc.Flow && len(value.Children) == 2 && value.Children[1].Kind == yamldoc.Null:
+	case value.Kind == yamldoc.Map && value.Style == yamldoc.Flow && len(value.Children()) == 2 && value.Children()[1].Kind == yamldoc.Null:
 		// Without its $, an unquoted reference is a mapping of one key.
-		if path := options.SplitPath(value.Children[0].Text); len(path) > 1 {
+		if path := options.SplitPath(value.Children()[0].Text); len(path) > 1 {
 			s.report.suspects = append(s.report.suspects, suspectReference{value.Span(), path})
 		}
 	}

@@ -3,6 +3,7 @@ package yamldoc
 import (
 	"fmt"
 	"strings"
+	"unsafe"
 
 	"gopkg.in/yaml.v3"
 
@@ -169,9 +170,10 @@ func (c *converter) collection(n *Node, y *yaml.Node, depth int, inFlow bool) {
 	if y.Style&yaml.FlowStyle != 0 {
 		n.Style = Flow
 	}
-	n.Children = make([]Node, len(y.Content))
+	children := make([]Node, len(y.Content))
+	n.first, n.count = unsafe.SliceData(children), int32(len(children))
 	for i, child := range y.Content {
-		node := &n.Children[i]
+		node := &children[i]
 		if c.node(node, child, depth+1, inFlow || n.Style == Flow); c.overLimit {
 			return
 		}
@@ -181,7 +183,7 @@ func (c *converter) collection(n *Node, y *yaml.Node, depth int, inFlow bool) {
 		}
 		if node.start == node.end && node.rare == nil && n.Kind == Map && !isKey {
 			// yaml.v3 puts some empty values at the token that follows them.
-			node.start = int32(afterColon(c.text, int(n.Children[i-1].end)))
+			node.start = int32(afterColon(c.text, int(children[i-1].end)))
 			node.end = node.start
 		}
 		n.end = max(n.end, node.end)

@@ -154,7 +154,7 @@ func (h Holder) Remove(p Pair) []source.Edit { return h.keepMapping(Removal(h.Ma
 
 // keepMapping adds {} where the last entry goes, since an empty block is null and no mapping.
 func (h Holder) keepMapping(edits []source.Edit) []source.Edit {
-	if h.Mapping().Style == Flow || len(h.Mapping().Children) > 2 {
+	if h.Mapping().Style == Flow || len(h.Mapping().Children()) > 2 {
 		return edits
 	}
 	at := h.Mapping().contentFollows(h.Key)
@@ -177,13 +177,13 @@ func (h Holder) Insert(s Snippet, before Pair) []source.Edit {
 	insert := func(at int, text string) []source.Edit {
 		return []source.Edit{{Span: file.Span(at, at), NewText: text}}
 	}
-	switch last := len(mapping.Children) - 1; {
+	switch last := len(mapping.Children()) - 1; {
 	case mapping.Kind == Map && mapping.Style != Flow && before.Key != nil:
 		first, _ := before.lines(mapping)
 		return insert(file.Line(first).Start, s.text(before.Key.Column(), lineBreak)+lineBreak)
 	case mapping.Kind == Map && mapping.Style != Flow:
-		_, end := Pair{&mapping.Children[last-1], &mapping.Children[last]}.lines(mapping)
-		return insert(file.Line(end).End, lineBreak+s.text(mapping.Children[0].Column(), lineBreak))
+		_, end := Pair{&mapping.Children()[last-1], &mapping.Children()[last]}.lines(mapping)
+		return insert(file.Line(end).End, lineBreak+s.text(mapping.Children()[0].Column(), lineBreak))
 	case h.Parent.Style != Flow && (last < 0 || !s.fitsBraces):
 		return h.toBlock(s)
 	case before.Key != nil:
@@ -193,7 +193,7 @@ func (h Holder) Insert(s Snippet, before Pair) []source.Edit {
 	case last < 0:
 		return []source.Edit{{Span: mapping.Span(), NewText: "{" + s.text(0, lineBreak) + "}"}}
 	default:
-		return insert(Pair{&mapping.Children[last-1], &mapping.Children[last]}.Span().End, ", "+s.text(0, lineBreak))
+		return insert(Pair{&mapping.Children()[last-1], &mapping.Children()[last]}.Span().End, ", "+s.text(0, lineBreak))
 	}
 }
 
@@ -226,8 +226,8 @@ func (h Holder) IndentStep() int {
 			return h.Key.Column() - IndentOf(text)
 		}
 	}
-	if mapping := h.Mapping(); mapping.Style != Flow && len(mapping.Children) > 0 {
-		return max(mapping.Children[0].Column()-h.Key.Column(), 1)
+	if mapping := h.Mapping(); mapping.Style != Flow && len(mapping.Children()) > 0 {
+		return max(mapping.Children()[0].Column()-h.Key.Column(), 1)
 	}
 	return usual
 }

@@ -69,7 +69,7 @@ func (x expander) entry(key, value *Node, inFlow bool, column int) string {
 	switch {
 	case value.IsScalar():
 		return text + " " + x.scalar(value, inFlow)
-	case inFlow || len(value.Children) == 0 || value.Kind == Map && value.PairCount() == 0:
+	case inFlow || len(value.Children()) == 0 || value.Kind == Map && value.PairCount() == 0:
 		return text + " " + x.flow(value)
 	case value.Kind == Map:
 		return text + x.newLine(column+x.step) + x.block(value, column+x.step)

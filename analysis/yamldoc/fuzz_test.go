@@ -53,10 +53,10 @@ func FuzzEdits(f *testing.F) {
 		}
 		doc.Root.Walk(func(steps []Step) { (&Editor{Doc: doc}).Apply(Expansion(steps, 2)...) })
 		for key, value := range doc.Root.Written() {
-			if value.Kind != Map || key.Kind != String || len(value.Children) == 0 || value.Get("added") != nil {
+			if value.Kind != Map || key.Kind != String || len(value.Children()) == 0 || value.Get("added") != nil {
 				continue
 			}
-			holder, first := Holder{doc.Root, Pair{key, value}}, Pair{&value.Children[0], &value.Children[1]}
+			holder, first := Holder{doc.Root, Pair{key, value}}, Pair{&value.Children()[0], &value.Children()[1]}
 			_ = Copy(value, first)
 			(&Editor{Doc: doc}).Apply(holder.Cut(first)...)
 			(&Editor{Doc: doc}).Apply(holder.Remove(first)...)
@@ -73,7 +73,7 @@ func FuzzEdits(f *testing.F) {
 func FuzzStream(f *testing.F) {
 	texts := append([]string{
 		"---\na: 1\n", "# c\n---\na: 1\n", "a: 1\n---\n", "a: 1\n...\n", "a: 1\n...\nb: 2\n", "...\na: 1\n", "a: 1\n%TAG ! x\n", "%YAML 1.1\n---\na: 1\n",
-		"  a: 1\nb: 2\n", "a: |+\n  x\n\n", "a: 'x\n", "a: [\n", "a:\n- \n? b\n", "a: *x\n", "a: 1\r\nb: é\r\n", "# c\n", "text\n", "a: 1\rb: 2\n# c\n",
+		"  a: 1\nb: 2\n", "a: |+\n  x\n\n", "a: 'x\n", "a: [\n", "a:\n- \n? b\n", "a: *x\n", "a: 1\r\nb: é\r\n", "# c\n", "text\n", "a: 1", "a: |\n  x", "a:\n-", "? a", "a: 1\rb: 2\n# c\n",
 	}, seeds...)
 	for _, before := range texts {
 		for _, text := range texts {
@@ -87,8 +87,18 @@ func FuzzStream(f *testing.F) {
 		Parse(source.NewFile("before", before))
 		shared := Parse(source.NewFile("f", text))
 		alone := &Doc{File: shared.File}
-		if parseAlone(alone); !reflect.DeepEqual(shared, alone) {
+		if parseAlone(alone); !reflect.DeepEqual(shared.Errors, alone.Errors) || !reflect.DeepEqual(allNodes(shared.Root), allNodes(alone.Root)) {
 			t.Errorf("%q means something else after %q", text, before)
 		}
 	})
+}
+
+func allNodes(n *Node) (nodes []Node) {
+	if n == nil {
+		return nil
+	}
+	for i := range n.Children() {
+		nodes = append(nodes, allNodes(&n.Children()[i])...)
+	}
+	return append(nodes, Node{Text: n.Text, count: n.count, start: n.start, end: n.end, Kind: n.Kind, Style: n.Style})
 }

@@ -55,11 +55,11 @@ func (c *converter) settleKeys(n *Node) {
 func hasOnlyDistinctStrings(n *Node) bool {
 	const widestToScan = 24
 	var seen map[string]struct{}
-	if count := len(n.Children) / 2; count > widestToScan {
+	if count := len(n.Children()) / 2; count > widestToScan {
 		seen = make(map[string]struct{}, count)
 	}
-	for i := 0; i < len(n.Children); i += 2 {
-		key := &n.Children[i]
+	for i := 0; i < len(n.Children()); i += 2 {
+		key := &n.Children()[i]
 		if key.Kind != String {
 			return false
 		}
@@ -70,7 +70,7 @@ func hasOnlyDistinctStrings(n *Node) bool {
 			continue
 		}
 		for j := 0; j < i; j += 2 {
-			if n.Children[j].Text == key.Text {
+			if n.Children()[j].Text == key.Text {
 				return false
 			}
 		}

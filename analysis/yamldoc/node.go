@@ -3,6 +3,8 @@ package yamldoc
 
 import (
 	"iter"
+	"sync"
+	"unsafe"
 
 	"k8s-pillar-ls/analysis/source"
 )
@@ -45,14 +47,18 @@ type Node struct {
 	File *source.File
 	// Text is a string's content, or Python's spelling of any other scalar: True, None, 493, 1.1.
 	Text string
-	// Children holds a list's items, or a mapping's keys and values in turn, as written.
-	Children []Node
 
+	// first and count are the children. As a slice they would make every node a quarter larger.
+	first      *Node
 	rare       *rare
+	count      int32
 	start, end int32
 	Kind       Kind
 	Style      Style
 }
+
+// Children returns a list's items, or a mapping's keys and values in turn, as written.
+func (n *Node) Children() []Node { return unsafe.Slice(n.first, n.count) }
 
 // rare holds what few nodes have, to keep the others small.
 type rare struct {
@@ -127,7 +133,7 @@ func (n *Node) PairCount() int {
 	case n.rare != nil && n.rare.pairs != nil:
 		return len(n.rare.pairs)
 	}
-	return len(n.Children) / 2
+	return len(n.Children()) / 2
 }
 
 // PairAt returns the i-th entry that Pairs yields.
@@ -135,7 +141,7 @@ func (n *Node) PairAt(i int) Pair {
 	if n.rare != nil && n.rare.pairs != nil {
 		return n.rare.pairs[i]
 	}
-	return Pair{n.Children[2*i].Target(), &n.Children[2*i+1]}
+	return Pair{n.Children()[2*i].Target(), &n.Children()[2*i+1]}
 }
 
 // Written yields a mapping's entries as they stand in the file, with repeated keys and <<.
@@ -144,8 +150,8 @@ func (n *Node) Written() iter.Seq2[*Node, *Node] {
 		if n == nil || n.Kind != Map {
 			return
 		}
-		for i := 0; i < len(n.Children); i += 2 {
-			if !yield(&n.Children[i], &n.Children[i+1]) {
+		for i := 0; i < len(n.Children()); i += 2 {
+			if !yield(&n.Children()[i], &n.Children()[i+1]) {
 				return
 			}
 		}
@@ -159,8 +165,8 @@ func (n *Node) Items() iter.Seq[*Node] {
 		if n == nil || n.Kind != List {
 			return
 		}
-		for i := range n.Children {
-			if !yield(&n.Children[i]) {
+		for i := range n.Children() {
+			if !yield(&n.Children()[i]) {
 				return
 			}
 		}
@@ -192,20 +198,25 @@ type Step struct{ Key, Value *Node }
 // value itself. It does not follow aliases. The steps are only valid during the call.
 func (n *Node) Walk(visit func(steps []Step)) {
 	if n != nil {
-		walk(append(make([]Step, 0, 16), Step{Value: n}), visit)
+		room := stepRoom.Get().(*[16]Step)
+		walk(append(room[:0], Step{Value: n}), visit)
+		clear(room[:])
+		stepRoom.Put(room)
 	}
 }
+
+var stepRoom = sync.Pool{New: func() any { return new([16]Step) }}
 
 func walk(steps []Step, visit func([]Step)) {
 	visit(steps)
 	switch n := steps[len(steps)-1].Value; n.Kind {
 	case Map:
-		for i := 0; i < len(n.Children); i += 2 {
-			walk(append(steps, Step{&n.Children[i], &n.Children[i+1]}), visit)
+		for i := 0; i < len(n.Children()); i += 2 {
+			walk(append(steps, Step{&n.Children()[i], &n.Children()[i+1]}), visit)
 		}
 	case List:
-		for i := range n.Children {
-			walk(append(steps, Step{Value: &n.Children[i]}), visit)
+		for i := range n.Children() {
+			walk(append(steps, Step{Value: &n.Children()[i]}), visit)
 		}
 	default:
 	}

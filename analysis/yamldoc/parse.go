@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
@@ -41,12 +42,19 @@ type Error struct {
 // A Repeat is a key written twice in one mapping.
 type Repeat struct{ Lost, Kept Pair }
 
+// largeFiles are parsed one at a time, since each may take hundreds of megabytes for a moment.
+var largeFiles sync.Mutex
+
 // Parse reads a file. It always returns a Doc; what is wrong is in its Errors.
 func Parse(file *source.File) *Doc {
 	doc := &Doc{File: file}
 	if at, message := firstUnreadable(file.Text); at >= 0 {
 		doc.Errors = []Error{{Span: file.Span(at, at), Message: message}}
 		return doc
+	}
+	if len(file.Text) > MaxNodes {
+		largeFiles.Lock()
+		defer largeFiles.Unlock()
 	}
 	if len(file.Text) > MaxNodes && separatorsIn(file.Text) > MaxNodes {
 		doc.Errors = []Error{{Span: file.Span(0, 0), Message: tooManyMessage, Limit: true}}

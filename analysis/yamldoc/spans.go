@@ -139,9 +139,9 @@ func afterColon(text string, keyEnd int) int {
 
 func flowEnd(text string, n *Node) int {
 	end := int(n.end)
-	if len(n.Children) == 0 {
+	if len(n.Children()) == 0 {
 		end = min(end+1, len(text))
-	} else if n.Children[0].FullSpan().Start == int(n.start) {
+	} else if n.Children()[0].FullSpan().Start == int(n.start) {
 		// The one pair of [a: 1] has no braces.
 		return end
 	}

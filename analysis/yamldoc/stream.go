@@ -18,7 +18,8 @@ type stream struct {
 	// pending is the input that the decoder has yet to read.
 	pending [3]string
 	// read counts bytes. The decoder keeps every comment, so it does not serve for ever.
-	read int
+	read      int
+	documents [2]yaml.Node
 }
 
 const streamLength = 256 << 10
@@ -31,7 +32,7 @@ var (
 	}}
 	// endMark is a document that no file has. The dots after it satisfy the decoder's look-ahead.
 	endMark    = "end" + rand.Text()
-	endOfInput = "...\n--- " + endMark + "\n...\n...\n...\n...\n"
+	endOfInput = "\n...\n--- " + endMark + "\n...\n...\n...\n...\n"
 )
 
 // Read implements io.Reader.
@@ -49,23 +50,32 @@ func (s *stream) Read(into []byte) (count int, err error) {
 // decodeInStream returns the mapping that text holds, and by how much its line numbers are too high.
 // It returns nil for a faulty file, and for one that could mean something else among others.
 func decodeInStream(text string) (root *yaml.Node, linesBefore int) {
-	if !strings.HasSuffix(text, "\n") || strings.Contains(text, "&") || strings.Contains(text, "\t") || strings.Contains(text, source.BOM) {
+	// Anchors would outlive their file, and a block of text would gain the last line break.
+	has := func(part string) bool { return strings.Contains(text, part) }
+	closer := endOfInput
+	if strings.HasSuffix(text, "\n") {
+		closer = endOfInput[1:]
+	} else if has("|") || has(">") {
+		return nil, 0
+	}
+	if has("&") || has("\t") || has(source.BOM) {
 		return nil, 0
 	}
 	s, opener := streams.Get().(*stream), "---\n"
 	if strings.HasPrefix(text, opener) {
 		opener = ""
 	}
-	s.pending = [...]string{opener, text, endOfInput}
-	var file, end yaml.Node
-	if s.decoder.Decode(&file) != nil || s.decoder.Decode(&end) != nil || end.Content[0].Value != endMark {
+	s.pending = [...]string{opener, text, closer}
+	file, end := &s.documents[0], &s.documents[1]
+	if s.decoder.Decode(file) != nil || s.decoder.Decode(end) != nil || end.Content[0].Value != endMark {
 		return nil, 0
 	}
-	if s.read < streamLength && s.pending == [3]string{} {
+	root, linesBefore = file.Content[0], file.Line-1+strings.Count(opener, "\n")
+	if *file = (yaml.Node{}); s.read < streamLength && s.pending == [3]string{} {
 		streams.Put(s)
 	}
-	if file.Content[0].Kind != yaml.MappingNode {
+	if root.Kind != yaml.MappingNode {
 		return nil, 0
 	}
-	return file.Content[0], file.Line - 1 + strings.Count(opener, "\n")
+	return root, linesBefore
 }

@@ -5,49 +5,67 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync"
 )
 
 // Reading a model makes twice as much garbage as it keeps, so a collector that starts small runs dozens of times.
-// It waits instead for a heap in proportion to the model, and then goes by laterPercent.
+// It waits instead for a heap in proportion to the model: once for the parser's garbage, and then for twice as much.
 const (
 	leastHeap    = 112 << 20
-	heapPerFile  = 36 << 10
-	mostHeap     = 1200 << 20
+	heapPerFile  = 24 << 10
+	mostHeap     = 700 << 20
 	laterPercent = 130
 
 	// firstStretch is how much of the heap gets huge pages before the model's size is known.
 	firstStretch = 384 << 20
 )
 
-var endOfDelay runtime.Cleanup
+// schedule tells the latest call of collectAt from those that it replaces.
+var schedule struct {
+	sync.Mutex
+	version int
+}
 
-// delayCollection puts off the next collection until the heap has the given size, unless the user has set GOGC.
-func delayCollection(heap int) {
-	if os.Getenv("GOGC") != "" {
+// collectAt puts off each of the next collections until the heap has the given size, unless the user has set GOGC.
+func collectAt(heaps ...int) {
+	schedule.Lock()
+	defer schedule.Unlock()
+	if schedule.version++; os.Getenv("GOGC") == "" {
+		follow(heaps, schedule.version)
+	}
+}
+
+func follow(heaps []int, version int) {
+	if len(heaps) == 0 {
+		debug.SetGCPercent(laterPercent)
 		return
 	}
 	// The runtime takes its percentage of what the last collection kept, or of 4 MiB.
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	endOfDelay.Stop()
-	debug.SetGCPercent(max(heap/(max(int(live[0].Value.Uint64()), 4<<20)/100)-100, laterPercent))
-	endOfDelay = runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, laterPercent)
+	debug.SetGCPercent(max(heaps[0]/(max(int(live[0].Value.Uint64()), 4<<20)/100)-100, laterPercent))
+	// So high a percentage must end with the collection. A large object is swept first, and a cleanup would wait for the rest.
+	runtime.SetFinalizer(new([8 << 10]*byte), func(*[8 << 10]*byte) {
+		schedule.Lock()
+		defer schedule.Unlock()
+		if schedule.version == version {
+			follow(heaps[1:], version)
+		}
+	})
 }
 
 // prepareForWholeModel readies the memory of a command that is about to list a model's files and read them all.
 func prepareForWholeModel() {
 	useHugePages(firstStretch)
-	delayCollection(leastHeap)
+	collectAt(leastHeap)
 }
 
 // fitHeapTo makes room for a large model, once its files are counted.
 func fitHeapTo(files int) {
 	heap := min(files, mostHeap/heapPerFile) * heapPerFile
 	if heap > firstStretch {
-		endOfDelay.Stop()
-		useHugePages(heap + heap/4)
+		collectAt()
+		useHugePages(2 * heap)
 	}
-	if heap > leastHeap {
-		delayCollection(heap)
-	}
+	collectAt(max(heap, leastHeap), 2*heap)
 }

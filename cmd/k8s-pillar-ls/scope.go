@@ -108,7 +108,7 @@ func (r *rootFlag) openWhole() (*analysis.Snapshot, error) {
 }
 
 func (r *rootFlag) open() (*analysis.Snapshot, error) {
-	delayCollection(leastHeap)
+	collectAt(leastHeap)
 	dir, err := filepath.Abs(r.dir)
 	if err != nil {
 		return nil, err

@@ -1,8 +1,10 @@
 package report
 
 import (
+	"bufio"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,15 +19,25 @@ import (
 var severityStyles = [...]style{finding.Hint: dim, finding.Info: blue, finding.Warning: yellow, finding.Error: boldRed}
 
 func (p *Printer) checkText(check *Check) {
-	excerpts := make([]display.Excerpt, len(check.Findings))
-	parallel.For(context.Background(), len(excerpts), func(i int) { excerpts[i] = display.ExcerptOf(check.Findings[i].Model, check.Findings[i].Span) })
-	for i, f := range check.Findings {
-		p.findingText(f, excerpts[i])
+	const batchSize = 32
+	for _, text := range parallel.Map(context.Background(), slices.Collect(slices.Chunk(check.Findings, batchSize)), p.findingsText) {
+		p.write(text)
 	}
 	p.summaryText(&check.Summary)
 }
 
-func (p *Printer) findingText(f Finding, excerpt display.Excerpt) {
+func (p *Printer) findingsText(findings []Finding) string {
+	var text strings.Builder
+	part := Printer{out: bufio.NewWriter(&text), dir: p.dir, colour: p.colour}
+	for _, f := range findings {
+		part.findingText(f)
+	}
+	_ = part.Flush() // a Builder does not fail
+	return text.String()
+}
+
+func (p *Printer) findingText(f Finding) {
+	excerpt := display.ExcerptOf(f.Model, f.Span)
 	start, accent := p.position(f.Span.File, f.Span.Start), severityStyles[f.Severity]
 	p.Line("%s: %s: %s %s", p.paint(bold, fmt.Sprintf("%s:%d:%d", start.File, start.Line, start.Column)),
 		p.paint(accent, f.Severity.String()), f.Message, p.paint(dim, "["+f.Rule+"]"))
