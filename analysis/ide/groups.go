@@ -2,21 +2,48 @@ package ide
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"k8s-pillar-ls/analysis/model"
+	"k8s-pillar-ls/analysis/parallel"
 	"k8s-pillar-ls/analysis/reclass"
 )
 
 // A valueGroup is the nodes on which a target has one value.
 type valueGroup struct {
-	// path and value are those of the first node.
-	path  []string
+	// value is that of the first node.
 	value reclass.Value
 	nodes []*model.Node
 	// winners holds one node for each place that has the last word.
 	winners []*model.Node
 	places  []reclass.Place
+}
+
+type scalar struct {
+	kind reclass.Kind
+	text string
+}
+
+// A sighting is a target on one node.
+type sighting struct {
+	scalar
+	value reclass.Value
+	place reclass.Place
+}
+
+// onEach looks at the target's nodes side by side, since nearly all of the time goes to waiting for memory.
+func (t *target) onEach() []sighting {
+	const batchSize = 512
+	seen := make([]sighting, len(t.nodes))
+	parallel.For(context.Background(), (len(seen)+batchSize-1)/batchSize, func(batch int) {
+		for i := batch * batchSize; i < min((batch+1)*batchSize, len(seen)); i++ {
+			_, seen[i].value = t.on(t.nodes[i])
+			seen[i].kind, seen[i].text = seen[i].value.Scalar()
+			seen[i].place = seen[i].value.Written()
+		}
+	})
+	return seen
 }
 
 // maxContainerGroups bounds how many different lists or mappings each node is compared with.
@@ -25,17 +52,12 @@ const maxContainerGroups = 6
 // groupValues returns the target's values, those of most nodes first. ungrouped counts the nodes with yet other
 // lists or mappings. Secrets form one group, so that not even their equality shows.
 func groupValues(t *target) (groups []*valueGroup, ungrouped int) {
-	type scalar struct {
-		kind reclass.Kind
-		text string
-	}
 	scalars := map[scalar]*valueGroup{}
 	var containers []*valueGroup
 	var secrets *valueGroup
-	for _, node := range t.nodes {
-		path, value := t.on(node)
-		kind, text := value.Scalar()
-		key, isContainer := scalar{kind, text}, kind == reclass.List || kind == reclass.Map
+	for i, seen := range t.onEach() {
+		node, value, key, kind := t.nodes[i], seen.value, seen.scalar, seen.kind
+		isContainer := kind == reclass.List || kind == reclass.Map
 		group := scalars[key]
 		if isContainer {
 			if at := slices.IndexFunc(containers, func(g *valueGroup) bool { return reclass.Equal(g.value, value) }); at >= 0 {
@@ -48,7 +70,7 @@ func groupValues(t *target) (groups []*valueGroup, ungrouped int) {
 		if group == nil {
 			isSecret := kind != reclass.Null && kind < reclass.Unknown && value.IsSecret()
 			if group = secrets; !isSecret || secrets == nil {
-				group = &valueGroup{path: path, value: value}
+				group = &valueGroup{value: value}
 				groups = append(groups, group)
 			}
 			if isSecret {
@@ -60,7 +82,7 @@ func groupValues(t *target) (groups []*valueGroup, ungrouped int) {
 				containers = append(containers, group)
 			}
 		}
-		group.add(node, value.Written())
+		group.add(node, seen.place)
 	}
 	slices.SortStableFunc(groups, func(a, b *valueGroup) int {
 		// What is known comes before what only a registering machine will tell.

@@ -49,7 +49,7 @@ type hoverWriter struct {
 // Hover describes what is at offset, or returns nil. ok is false if the view's drift may have changed the answer.
 func (v *View) Hover(offset int, markup Markup) (hover *Hover, ok bool) {
 	t := v.targetAt(offset)
-	if t == nil || !v.survivesDrift(t) {
+	if t == nil || !v.watchDrift(t) {
 		return nil, t == nil
 	}
 	w := &hoverWriter{View: v, Markup: markup}
@@ -64,7 +64,7 @@ func (v *View) Hover(offset int, markup Markup) (hover *Hover, ok bool) {
 	if len(w.paragraphs) == 0 {
 		return nil, true
 	}
-	return &Hover{t.span, markup.Join(w.paragraphs)}, !w.isOutdated
+	return &Hover{t.span, markup.Join(w.paragraphs)}, !w.isOutdated && !t.isOutdated.Load()
 }
 
 func (w *hoverWriter) add(lines ...string) { w.paragraphs = append(w.paragraphs, lines) }
@@ -187,8 +187,9 @@ func (w *hoverWriter) describeGroup(t *target, group *valueGroup, isOnly bool) {
 	if len(t.nodes) > 1 && group.nodes[0].IsMachine() {
 		who = " on " + w.nodeNames(group.nodes)
 	}
+	path, _ := t.on(group.nodes[0])
 	switch kind := group.value.Kind(); {
-	case kind == reclass.Absent && group.nodes[0].Pillar.MayLack(group.path...):
+	case kind == reclass.Absent && group.nodes[0].Pillar.MayLack(path...):
 		lines = append(lines, "Not known, since a class that may set it is missing"+who)
 	case kind == reclass.Absent:
 		lines = append(lines, "Not set"+who)

@@ -14,7 +14,7 @@ import (
 // ok is false if the view's drift may have changed the answer.
 func (v *View) Definition(offset int) (origin source.Span, places []source.Span, ok bool) {
 	t := v.targetAt(offset)
-	if t == nil || t.value != nil || !v.survivesDrift(t) {
+	if t == nil || t.value != nil || !v.watchDrift(t) {
 		return origin, nil, t == nil || t.value != nil
 	}
 	for _, name := range t.classes {
@@ -31,7 +31,7 @@ func (v *View) Definition(offset int) (origin source.Span, places []source.Span,
 			places = append(places, definitionsIn(file, t.path)...)
 		}
 	}
-	return t.span, places, !slices.ContainsFunc(places, func(span source.Span) bool { return !v.isCurrent(span) })
+	return t.span, places, !t.isOutdated.Load() && !slices.ContainsFunc(places, func(span source.Span) bool { return !v.isCurrent(span) })
 }
 
 // maxDefinitions is more than anyone reads. A parameter that each node sets for itself may have thousands.

@@ -3,6 +3,7 @@ package ide
 import (
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"k8s-pillar-ls/analysis/inventory"
 	"k8s-pillar-ls/analysis/model"
@@ -23,6 +24,10 @@ type target struct {
 	// value is set for a scalar, and path is then that of its key or list.
 	value *yamldoc.Node
 	nodes []*model.Node
+
+	// mayHaveDrifted is set in a view with drift. isOutdated is set once it holds for a node that was looked at.
+	mayHaveDrifted func(*model.Node) bool
+	isOutdated     atomic.Bool
 }
 
 func (v *View) targetAt(offset int) *target {
@@ -133,25 +138,30 @@ func (v *View) classesAt(file *model.File, item *yamldoc.Node, path []string, no
 
 // on returns the target's path and value on one node.
 func (t *target) on(node *model.Node) ([]string, reclass.Value) {
+	if t.mayHaveDrifted != nil && t.mayHaveDrifted(node) {
+		t.isOutdated.Store(true)
+	}
 	if t.reference != nil {
 		return node.Pillar.Follow(t.reference)
 	}
 	return t.path, node.Pillar.Get(t.path...)
 }
 
-// survivesDrift reports whether the edits since the report cannot have changed what the target comes to.
-func (v *View) survivesDrift(t *target) bool {
+// watchDrift makes the target notice the nodes on which the edits since the report may have changed what it comes to.
+// It reports whether that can be told.
+func (v *View) watchDrift(t *target) bool {
 	switch {
 	case v.Drift == nil:
 		return true
 	case t.reference == nil && (t.key == nil || v.Drift.Edited(v.Open.Path)):
 		return false
 	}
-	reference := t.reference
+	reference, reaches := t.reference, v.Drift.Reaches
 	if reference == nil {
 		reference = reclass.ReferenceTo(t.path)
 	}
-	return !slices.ContainsFunc(t.nodes, func(node *model.Node) bool { return node.Pillar.Consults(reference, v.Drift.Reaches) })
+	t.mayHaveDrifted = func(node *model.Node) bool { return node.Pillar.Consults(reference, reaches) }
+	return reference.Path != nil && !reaches(reference.Path)
 }
 
 // isCurrent reports whether a place from the report is still where it was.

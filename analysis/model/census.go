@@ -72,12 +72,10 @@ func MayBeCutShort(machines []*Node) bool {
 }
 
 func (c *census) resolveAll(plans []plan) []*Node {
-	nodes := make([]*Node, len(plans))
+	nodes := c.known.find(plans)
 	var missing []int
-	for i, plan := range plans {
-		if known, ok := c.resolved.Load(plan.key); ok && !c.drafts {
-			nodes[i] = known.(*Node)
-		} else {
+	for i, node := range nodes {
+		if node == nil || c.drafts {
 			missing = append(missing, i)
 		}
 	}
@@ -110,8 +108,7 @@ func (c *census) resolve(plan plan) *Node {
 	default:
 		node.Pillar = c.resolver.Resolve(input)
 	}
-	kept, _ := c.resolved.LoadOrStore(plan.key, c.describe(node))
-	return kept.(*Node)
+	return c.known.keep(plan.key, c.describe(node))
 }
 
 func (m *Model) planFile(slot int32) plan {

@@ -28,8 +28,7 @@ type Model struct {
 	loose    []string
 	files    []*File
 	resolver *reclass.Resolver
-	// resolved holds the nodes that this version has resolved or inherited, by nodeKey.
-	resolved sync.Map
+	known    *knownNodes
 
 	resolving  chan struct{}
 	resolution *Resolution
@@ -75,6 +74,7 @@ func Open(fsys source.Overlay, at Location) (*Model, error) {
 
 func newModel(settings *config.Config, fsys source.Overlay, names *tree, loose []string) *Model {
 	m := &Model{Config: settings, FS: fsys, tree: names, loose: loose, resolving: make(chan struct{}, 1)}
+	m.known = &knownNodes{nodes: map[nodeKey]*Node{}}
 	m.resolver = &reclass.Resolver{Options: settings.Reclass, Classes: library{m}, Inventory: m.inventory}
 	return m
 }
@@ -156,7 +156,7 @@ func (m *Model) With(change Change) (*Model, error) {
 			changed = append(changed, int32(slot))
 		}
 	}
-	next.inherit(m, changed)
+	next.known = m.known.after(changed)
 	return next, nil
 }
 
@@ -173,15 +173,6 @@ func (f *File) stillHolds(fsys source.FS) bool {
 	}
 	text, err := fsys.ReadFile(f.Path)
 	return err == nil && text == content.Doc.File.Text
-}
-
-func (m *Model) inherit(parent *Model, changed []int32) {
-	parent.resolved.Range(func(key, node any) bool {
-		if len(changed) == 0 || !node.(*Node).dependsOn(changed) {
-			m.resolved.Store(key, node)
-		}
-		return true
-	})
 }
 
 // ChangedSince returns the files that an earlier version has with other text. It fails if any came or went.

@@ -11,7 +11,6 @@ import (
 	"k8s-pillar-ls/analysis/model"
 	"k8s-pillar-ls/analysis/network"
 	"k8s-pillar-ls/analysis/parallel"
-	"k8s-pillar-ls/analysis/source"
 	"k8s-pillar-ls/analysis/yamldoc"
 	"k8s-pillar-ls/schema"
 )
@@ -82,29 +81,26 @@ func Check(ctx context.Context, m *model.Model, earlier *Memo, progress func(don
 		return nil, ctx.Err()
 	}
 
-	r.Memo = &Memo{files: make(map[*model.Content]*fileReport, len(files)), nodes: make(map[*model.Node]*nodeReport, len(nodes))}
-	r.Memo.layouts = r.Layouts
+	r.Memo = &Memo{layouts: r.Layouts}
 	r.Memo.searches.inherit(&earlier.searches, r.Model)
-	var found collector
-	for i, file := range r.Files() {
-		r.Memo.files[file.Content()] = files[i]
-		for _, f := range slices.Concat(files[i].findings, r.confirmSuspects(file, files[i].suspects)) {
-			found.add(f, r.Including(file.Path)...)
-		}
+	var inFiles, inNodes, problems, absent, betweenNodes collector
+	parallel.Do(ctx,
+		func() { r.gatherFileReports(&inFiles, files) },
+		func() { r.reportProblems(ctx, &problems) },
+		func() {
+			r.reportClusterConflicts(&betweenNodes, nodes)
+			r.reportDuplicateAddresses(&betweenNodes, nodes)
+		},
+		func() { r.gatherNodeReports(&inNodes, nodes) },
+		func() { r.reportAbsentClasses(&absent) },
+	)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
 	}
-	for i, node := range r.All {
-		r.Memo.nodes[node] = nodes[i]
-		for _, f := range nodes[i].findings {
-			found.add(f, node)
-		}
-	}
-	for _, f := range resolution.Findings {
+	found := inFiles
+	for _, f := range slices.Concat(inNodes.findings, resolution.Findings, problems.findings, absent.findings, betweenNodes.findings) {
 		found.add(f)
 	}
-	r.reportProblems(ctx, &found)
-	r.reportAbsentClasses(&found)
-	r.reportClusterConflicts(&found, nodes)
-	r.reportDuplicateAddresses(&found, nodes)
 	if r.Config.Severities[finding.UnusedParam] > finding.Hint {
 		for _, file := range r.Files() {
 			r.reportUnusedParams(&found, file)
@@ -112,6 +108,26 @@ func Check(ctx context.Context, m *model.Model, earlier *Memo, progress func(don
 	}
 	r.Findings = r.settle(found.findings)
 	return r, ctx.Err()
+}
+
+func (r *Result) gatherFileReports(found *collector, reports []*fileReport) {
+	r.Memo.files = make(map[*model.Content]*fileReport, len(reports))
+	for i, file := range r.Files() {
+		r.Memo.files[file.Content()] = reports[i]
+		for _, f := range slices.Concat(reports[i].findings, r.confirmSuspects(file, reports[i].suspects)) {
+			found.add(f, r.Including(file.Path)...)
+		}
+	}
+}
+
+func (r *Result) gatherNodeReports(found *collector, reports []*nodeReport) {
+	r.Memo.nodes = make(map[*model.Node]*nodeReport, len(reports))
+	for i, node := range r.All {
+		r.Memo.nodes[node] = reports[i]
+		for _, f := range reports[i].findings {
+			found.add(f, node)
+		}
+	}
 }
 
 func checkFile(file *model.File) *fileReport {
@@ -181,36 +197,4 @@ func (r *Result) settle(findings []*finding.Finding) []*finding.Finding {
 	}
 	slices.SortFunc(findings, finding.Compare)
 	return findings
-}
-
-// A collector makes one finding of the reports that have one cause.
-type collector struct {
-	findings []*finding.Finding
-	byCause  map[cause]*finding.Finding
-}
-
-type cause struct {
-	rule, subject string
-	span          source.Span
-}
-
-// add takes a copy of f, since the original may be kept for later checks.
-func (c *collector) add(f *finding.Finding, nodes ...*model.Node) {
-	key := cause{f.Rule, f.Subject, f.Span}
-	if f.Span.File == nil {
-		return
-	}
-	if c.byCause[key] == nil {
-		if c.byCause == nil {
-			c.byCause = map[cause]*finding.Finding{}
-		}
-		own := *f
-		own.Nodes = slices.Clone(f.Nodes)
-		c.byCause[key], c.findings = &own, append(c.findings, &own)
-	}
-	for _, node := range nodes {
-		if merged := c.byCause[key]; node.IsMachine() {
-			merged.Nodes = append(merged.Nodes, node.ID)
-		}
-	}
 }

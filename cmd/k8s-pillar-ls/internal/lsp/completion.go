@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"fmt"
+	"slices"
 
 	"go.lsp.dev/protocol"
 
@@ -25,7 +26,7 @@ func (s *server) completion(params *protocol.CompletionParams) reply {
 		if list == nil || !list.SuitsTrigger(trigger) {
 			return result, holds
 		}
-		result.IsIncomplete = list.IsPartial
+		result.IsIncomplete, result.Items = list.IsPartial, slices.Grow(result.Items, len(list.Items))
 		span := q.span(list.Span)
 		for i, item := range list.Items {
 			result.Items = append(result.Items, s.completionItem(item, span, i))

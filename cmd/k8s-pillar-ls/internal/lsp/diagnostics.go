@@ -29,7 +29,9 @@ type publisher struct {
 	// abandon cancels the round that is under way.
 	abandon context.CancelFunc
 
-	sent map[string][]protocol.Diagnostic
+	// sent holds the findings that the client has, and sentAt how their places were counted.
+	sent   map[string][]*finding.Finding
+	sentAt positions
 	// greeted holds, for each open file, the opening for which the client has had its diagnostics, even if none.
 	greeted map[string]int
 	// announced holds the state of each model that the client has been told of.
@@ -42,7 +44,7 @@ type announcement struct {
 }
 
 func newPublisher(s *server) *publisher {
-	return &publisher{server: s, wanted: make(chan struct{}, 1), abandon: func() {}, sent: map[string][]protocol.Diagnostic{}}
+	return &publisher{server: s, wanted: make(chan struct{}, 1), abandon: func() {}, sent: map[string][]*finding.Finding{}}
 }
 
 // wake starts a new round, in place of any that is under way.
@@ -81,7 +83,7 @@ func (p *publisher) round() {
 
 	projects, at := p.moment()
 	p.watcher.follow(projects, p.workspace.Folders())
-	current := map[string][]protocol.Diagnostic{}
+	current := map[string][]*finding.Finding{}
 	for _, project := range projects {
 		if err := p.collect(ctx, project, at, current); err != nil {
 			return
@@ -93,10 +95,10 @@ func (p *publisher) round() {
 	}
 }
 
-// collect adds a model's diagnostics, and an empty list for each of its open files that has none.
-func (p *publisher) collect(ctx context.Context, project analysis.Project, at positions, into map[string][]protocol.Diagnostic) error {
+// collect adds a model's findings, and an empty list for each of its open files that has none.
+func (p *publisher) collect(ctx context.Context, project analysis.Project, at positions, into map[string][]*finding.Finding) error {
 	addSettingsError := func(span source.Span, message string) {
-		into[span.File.Path] = append(into[span.File.Path], at.diagnostic(&finding.Finding{Rule: "config", Severity: finding.Error, Span: span, Message: message}))
+		into[span.File.Path] = append(into[span.File.Path], &finding.Finding{Rule: "config", Severity: finding.Error, Span: span, Message: message})
 	}
 	if mistake, ok := errors.AsType[*config.Error](project.Err); ok {
 		addSettingsError(mistake.Span, mistake.Message+"; the model is not checked until this is mended")
@@ -113,7 +115,7 @@ func (p *publisher) collect(ctx context.Context, project analysis.Project, at po
 	findings := slices.Clone(report.Findings)
 	for path := range at.open {
 		if file := report.File(path); file != nil && file.Content().Entity != nil {
-			findings, into[path] = append(findings, report.Hints(file)...), []protocol.Diagnostic{}
+			findings, into[path] = append(findings, report.Hints(file)...), nil
 		}
 	}
 	known, err := report.ReadBaseline(report.Config.Baseline)
@@ -122,7 +124,7 @@ func (p *publisher) collect(ctx context.Context, project analysis.Project, at po
 	}
 	slices.SortStableFunc(findings, finding.Compare)
 	for _, f := range known.Filter(report.Model, findings) {
-		into[f.Span.File.Path] = append(into[f.Span.File.Path], at.diagnostic(f))
+		into[f.Span.File.Path] = append(into[f.Span.File.Path], f)
 	}
 	return nil
 }
@@ -148,27 +150,54 @@ func (p positions) diagnostic(f *finding.Finding) protocol.Diagnostic {
 	return d
 }
 
+// looksTheSame reports whether two findings make the same diagnostic, without making it.
+func looksTheSame(a, b *finding.Finding) bool {
+	return a.Span == b.Span && a.Rule == b.Rule && a.Severity == b.Severity && a.Migrates == b.Migrates &&
+		a.Message == b.Message && a.Remedy == b.Remedy && slices.Equal(a.Related, b.Related)
+}
+
+func (p positions) diagnostics(findings []*finding.Finding) []protocol.Diagnostic {
+	diagnostics := make([]protocol.Diagnostic, len(findings))
+	for i, f := range findings {
+		diagnostics[i] = p.diagnostic(f)
+	}
+	return diagnostics
+}
+
 // publish sends what has changed, the open files first.
-func (p *publisher) publish(current map[string][]protocol.Diagnostic, at positions) {
+func (p *publisher) publish(current map[string][]*finding.Finding, at positions) {
 	greeted := map[string]int{}
-	for _, path := range slices.Concat(slices.Sorted(maps.Keys(at.open)), slices.Sorted(maps.Keys(current)), slices.Sorted(maps.Keys(p.sent))) {
-		if _, isDone := greeted[path]; isDone {
-			continue
-		}
-		diagnostics, isOurs := current[path]
+	send := func(path string) {
+		findings, isOurs := current[path]
 		d, isOpen := at.open[path]
-		greeted[path] = d.opening
-		isSame := len(diagnostics)+len(p.sent[path]) == 0 || reflect.DeepEqual(diagnostics, p.sent[path])
-		if isSame && (!isOpen || !isOurs || p.greeted[path] == d.opening) {
-			continue
+		if isOpen {
+			greeted[path] = d.opening
 		}
-		params := &protocol.PublishDiagnosticsParams{URI: uri.File(path), Diagnostics: diagnostics}
+		isOwed := isOpen && isOurs && p.greeted[path] != d.opening
+		if !isOwed && slices.EqualFunc(findings, p.sent[path], looksTheSame) {
+			return
+		}
+		// After an edit the places are in another version of the file, and may still be the same.
+		params := &protocol.PublishDiagnosticsParams{URI: uri.File(path), Diagnostics: at.diagnostics(findings)}
+		if !isOwed && reflect.DeepEqual(params.Diagnostics, p.sentAt.diagnostics(p.sent[path])) {
+			return
+		}
 		if isOpen {
 			params.Version = protocol.NewOptional(d.version)
 		}
 		p.notify(protocol.MethodTextDocumentPublishDiagnostics, params)
 	}
-	p.sent, p.greeted = current, greeted
+	for _, path := range slices.Sorted(maps.Keys(at.open)) {
+		send(path)
+	}
+	others := slices.AppendSeq(slices.Collect(maps.Keys(current)), maps.Keys(p.sent))
+	slices.Sort(others)
+	for _, path := range slices.Compact(others) {
+		if _, isOpen := at.open[path]; !isOpen {
+			send(path)
+		}
+	}
+	p.sent, p.sentAt, p.greeted = current, at, greeted
 }
 
 // announce asks the client to fetch again what an edit in another file, or a pin, may have changed.
