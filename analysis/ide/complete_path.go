@@ -55,7 +55,9 @@ func (v *View) completeReference(offset int) *Completions {
 	list := &Completions{Span: file.Span(offset-len(typed), offset), inReference: true}
 	list.Span.End = reclass.NameEnd(file.Text, offset)
 	after := file.Text[list.Span.End:max(line.End, list.Span.End)]
-	for _, key := range v.keysAt(list, parent, typed, true) {
+	keys := v.keysAt(list, parent, typed, true)
+	list.Items = slices.Grow(list.Items, len(keys))
+	for _, key := range keys {
 		item := Item{Label: key.name, Text: key.name, Detail: key.detail, Preview: key.preview(), Kind: ParameterItem}
 		switch {
 		case key.isMapping && !strings.HasPrefix(after, options.Delimiter):
@@ -140,7 +142,7 @@ func (v *View) keysAt(list *Completions, path []string, typed string, forReferen
 			return display.WrittenIn(v.content(), v.content().Entity.Sets(append(slices.Clip(path), name)...), 60)
 		})
 	}
-	for _, file := range v.MergedBy(nodes) {
+	for file := range v.MergedBy(nodes) {
 		if !list.IsPartial && file.Path != v.Open.Path {
 			addFrom(file.Content().Entity, maxVisibleKeys, func(name string) string {
 				both := v.Including(file.Path)

@@ -38,7 +38,7 @@ type plan struct {
 }
 
 func (c *census) run() {
-	var plans []plan
+	plans := make([]plan, 0, len(c.tree.nodes))
 	for slot, file := range c.files {
 		if file.Role == NodeFile {
 			plans = append(plans, c.planFile(int32(slot)))
@@ -138,20 +138,10 @@ func (c *census) planMasters() []plan {
 	return plans
 }
 
-// mergedBy marks, by position, the files that any of the nodes merges.
-func (m *Model) mergedBy(nodes []*Node) []bool {
-	merged := make([]bool, len(m.files))
-	for _, node := range nodes {
-		for _, slot := range node.slots {
-			merged[slot] = true
-		}
-	}
-	return merged
-}
-
 func (c *census) planOffspring() []plan {
-	taken := map[string]*Node{}
-	var masters []*Node
+	taken := make(map[string]*Node, len(c.nodes))
+	var originals, copies []*Node
+	specs := 0
 	for i, node := range c.nodes {
 		if first := taken[node.ID]; first != nil && node.Origin == inventory.Master {
 			// The name is only a guess, so another one will do.
@@ -159,25 +149,24 @@ func (c *census) planOffspring() []plan {
 			renamed.ID += "@" + node.Cluster
 			node, c.nodes[i] = &renamed, &renamed
 		}
-		if taken[node.ID] = node; node.Offspring != nil {
-			masters = append(masters, node)
+		if taken[node.ID] = node; node.Offspring == nil {
+			continue
+		}
+		// A cluster that was copied from another yields the names to the original.
+		if specs += len(node.Offspring.Specs); inventory.Borrows(node.Pillar, node.Cluster) {
+			copies = append(copies, node)
+		} else {
+			originals = append(originals, node)
 		}
 	}
-	// A cluster that was copied from another yields the names to the original.
-	borrows := func(master *Node) int {
-		if inventory.Borrows(master.Pillar, master.Cluster) {
-			return 1
-		}
-		return 0
-	}
-	slices.SortStableFunc(masters, func(a, b *Node) int { return borrows(a) - borrows(b) })
 
-	var plans []plan
-	claimed := map[string]*Node{}
-	for _, master := range masters {
+	plans := make([]plan, 0, min(specs, inventory.MaxNodes))
+	claimed := make(map[string]*Node, cap(plans))
+	for _, master := range slices.Concat(originals, copies) {
 		c.underived += master.Offspring.Underived
-		var clashes []inventory.Spec
-		for _, spec := range master.Offspring.Specs {
+		var clashes []*inventory.Spec
+		for i := range master.Offspring.Specs {
+			spec := &master.Offspring.Specs[i]
 			id := spec.Name
 			switch first := claimed[id]; {
 			case first == nil:
@@ -199,7 +188,7 @@ func (c *census) planOffspring() []plan {
 	return plans
 }
 
-func planGenerated(master *Node, spec inventory.Spec, id string) plan {
+func planGenerated(master *Node, spec *inventory.Spec, id string) plan {
 	return plan{key: nodeKey{origin: spec.Origin, master: master.Offspring, id: id}, place: spec.Place, open: func() (*Node, *reclass.Node) {
 		node := &Node{ID: id, Cluster: master.Cluster, Place: spec.Place, Entry: spec.Entry, Master: master}
 		return node, &reclass.Node{
@@ -209,7 +198,7 @@ func planGenerated(master *Node, spec inventory.Spec, id string) plan {
 	}}
 }
 
-func clash(master, first *Node, specs []inventory.Spec) *finding.Finding {
+func clash(master, first *Node, specs []*inventory.Spec) *finding.Finding {
 	place := specs[0].Domain.Origin().Written().Span()
 	if place.File == nil {
 		place = specs[0].Place

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"k8s-pillar-ls/analysis/config"
 	"k8s-pillar-ls/analysis/parallel"
@@ -29,6 +30,8 @@ type Model struct {
 	files    []*File
 	resolver *reclass.Resolver
 	known    *knownNodes
+	// latestIndex is of this version, or else of the last one with the same files that had any.
+	latestIndex atomic.Pointer[inclusionIndex]
 
 	resolving  chan struct{}
 	resolution *Resolution
@@ -157,6 +160,7 @@ func (m *Model) With(change Change) (*Model, error) {
 		}
 	}
 	next.known = m.known.after(changed)
+	next.latestIndex.Store(m.latestIndex.Load())
 	return next, nil
 }
 

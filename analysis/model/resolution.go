@@ -24,8 +24,7 @@ type Resolution struct {
 	// Underived counts the entries of reclass:storage whose nodes could not be worked out.
 	Underived int
 
-	index     sync.Once
-	including [][]*Node
+	inclusions func() *inclusionIndex
 }
 
 // Resolve resolves every node, and then every class that no node includes. It fails only when ctx ends; the nodes
@@ -53,6 +52,10 @@ func (m *Model) Resolve(ctx context.Context, progress func(done, total int)) (*R
 	m.resolution = &Resolution{
 		Model: m, All: all, Machines: all[:len(c.nodes):len(c.nodes)],
 		Findings: append(m.scanFindings(), c.findings...), Underived: c.underived,
+		inclusions: sync.OnceValue(func() *inclusionIndex {
+			m.latestIndex.Store(indexInclusions(all, len(m.files), m.latestIndex.Load()))
+			return m.latestIndex.Load()
+		}),
 	}
 	return m.resolution, nil
 }
@@ -98,7 +101,10 @@ func (c *census) resolveLeftOver() []*Node {
 	}
 	alone := c.resolveAll(c.planAlone(listed))
 	// What is left includes itself.
-	return append(alone, c.resolveAll(c.planAlone(c.mergedBy(slices.Concat(c.nodes, alone))))...)
+	for slot, isMerged := range c.mergedBy(alone) {
+		merged[slot] = merged[slot] || isMerged
+	}
+	return append(alone, c.resolveAll(c.planAlone(merged))...)
 }
 
 func (c *census) planAlone(covered []bool) []plan {
@@ -148,58 +154,6 @@ func find(machines []*Node, id string) *Node {
 
 // Machine returns the machine with the given ID, or nil.
 func (r *Resolution) Machine(id string) *Node { return find(r.Machines, id) }
-
-// Including returns the nodes that merge the file at path: its machines or, if it has none, what is resolved alone.
-func (r *Resolution) Including(path string) []*Node {
-	slot, known := r.tree.byPath[path]
-	if !known {
-		return nil
-	}
-	r.index.Do(func() {
-		counts, total := make([]int, len(r.files)), 0
-		for _, node := range r.All {
-			for _, slot := range node.slots {
-				counts[slot]++
-			}
-			total += len(node.slots)
-		}
-		room := make([]*Node, total)
-		r.including = make([][]*Node, len(r.files))
-		for slot, count := range counts {
-			r.including[slot], room = room[:0:count], room[count:]
-		}
-		for _, node := range r.All {
-			for _, slot := range node.slots {
-				if nodes := r.including[slot]; len(nodes) == 0 || nodes[0].IsMachine() == node.IsMachine() {
-					r.including[slot] = append(nodes, node)
-				}
-			}
-		}
-	})
-	return slices.Clip(r.including[slot])
-}
-
-// MergedBy returns the files that any of the nodes merges.
-func (m *Model) MergedBy(nodes []*Node) []*File {
-	var files []*File
-	for slot, merged := range m.mergedBy(nodes) {
-		if merged {
-			files = append(files, m.files[slot])
-		}
-	}
-	return files
-}
-
-// MachinesIncluding returns the machines that merge any of the files, in order of ID.
-func (r *Resolution) MachinesIncluding(files []*File) []*Node {
-	wanted := make([]bool, len(r.files))
-	for _, file := range files {
-		wanted[r.tree.byPath[file.Path]] = true
-	}
-	return slices.DeleteFunc(slices.Clone(r.Machines), func(node *Node) bool {
-		return !wanted[r.tree.byPath[node.Place.File.Path]] && !slices.ContainsFunc(node.slots, func(slot int32) bool { return wanted[slot] })
-	})
-}
 
 // Entities yields what each file states, and then what each generated node does.
 func (r *Resolution) Entities() iter.Seq[*reclass.Entity] {

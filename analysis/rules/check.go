@@ -97,9 +97,12 @@ func Check(ctx context.Context, m *model.Model, earlier *Memo, progress func(don
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
+	for _, f := range resolution.Findings {
+		inNodes.add(f)
+	}
 	found := inFiles
-	for _, f := range slices.Concat(inNodes.findings, resolution.Findings, problems.findings, absent.findings, betweenNodes.findings) {
-		found.add(f)
+	for _, f := range slices.Concat(inNodes.findings, problems.findings, absent.findings, betweenNodes.findings) {
+		found.take(f)
 	}
 	if r.Config.Severities[finding.UnusedParam] > finding.Hint {
 		for _, file := range r.Files() {

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"slices"
-
 	"k8s-pillar-ls/analysis/finding"
 	"k8s-pillar-ls/analysis/model"
 	"k8s-pillar-ls/analysis/source"
@@ -24,19 +22,30 @@ func (c *collector) add(f *finding.Finding, nodes ...*model.Node) {
 	if f.Span.File == nil {
 		return
 	}
-	key := cause{f.Rule, f.Subject, f.Span}
-	merged := c.byCause[key]
+	merged := c.byCause[causeOf(f)]
 	if merged == nil {
-		if c.byCause == nil {
-			c.byCause = map[cause]*finding.Finding{}
-		}
 		merged = new(*f)
-		c.byCause[key], c.findings, merged.Nodes = merged, append(c.findings, merged), nil
+		merged.Nodes = make([]string, 0, len(f.Nodes)+len(nodes))
+		c.take(merged)
 	}
-	merged.Nodes = append(slices.Grow(merged.Nodes, len(f.Nodes)+len(nodes)), f.Nodes...)
+	merged.Nodes = append(merged.Nodes, f.Nodes...)
 	for _, node := range nodes {
 		if node.IsMachine() {
 			merged.Nodes = append(merged.Nodes, node.ID)
 		}
 	}
 }
+
+// take is add for a finding that nothing else uses.
+func (c *collector) take(f *finding.Finding) {
+	if merged := c.byCause[causeOf(f)]; merged != nil {
+		merged.Nodes = append(merged.Nodes, f.Nodes...)
+		return
+	}
+	if c.byCause == nil {
+		c.byCause = map[cause]*finding.Finding{}
+	}
+	c.byCause[causeOf(f)], c.findings = f, append(c.findings, f)
+}
+
+func causeOf(f *finding.Finding) cause { return cause{f.Rule, f.Subject, f.Span} }

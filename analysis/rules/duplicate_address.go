@@ -35,15 +35,19 @@ func (r *nodeReport) readAddresses(node *model.Node) {
 
 func (r *Result) reportDuplicateAddresses(found *collector, reports []*nodeReport) {
 	type claim struct{ cluster, address string }
+	holders := make(map[claim]int, len(r.Machines))
 	for p, param := range addressParams {
-		holders := make(map[claim]int, len(r.Machines))
+		clear(holders)
 		for i, node := range r.Machines {
 			own := reports[i].addresses[p]
+			if own.text == "" {
+				continue
+			}
 			// In a model without clusters, each domain is a site of its own.
 			_, domain, _ := strings.Cut(node.ID, ".")
 			key := claim{cmp.Or(node.Cluster, domain), own.text}
 			holder, isTaken := holders[key]
-			if own.text == "" || !isTaken {
+			if !isTaken {
 				holders[key] = i
 				continue
 			}

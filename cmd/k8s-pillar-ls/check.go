@@ -161,14 +161,14 @@ func (c *checker) summarize(checked *analysis.Report, findings []*finding.Findin
 		if !c.scope.holds(checked.Model, file.Path) || checked.Config.Excludes(file.Path) {
 			continue
 		}
-		switch content, nodes := file.Content(), checked.Including(file.Path); {
+		switch content := file.Content(); {
 		case content.Skipped != "":
 			gaps.SkippedFiles = append(gaps.SkippedFiles, report.Skipped{File: out.Path(file.Path), Reason: content.Skipped})
 		case content.IsPillar:
 			summary.Pillars++
 		case file.Role != model.NodeFile:
 			summary.Classes++
-			summary.UnusedClasses += countIf(len(nodes) == 0 || !nodes[0].IsMachine())
+			summary.UnusedClasses += countIf(!checked.HasMachines(file))
 		}
 		files = append(files, file)
 	}

@@ -16,8 +16,10 @@ const (
 	mostHeap     = 700 << 20
 	laterPercent = 130
 
-	// firstStretch is how much of the heap gets huge pages before the model's size is known.
-	firstStretch = 384 << 20
+	// So much of the heap gets huge pages before the model's size is known. The first use of one can take milliseconds,
+	// so a server has no more than loading will use.
+	serverStretch  = 96 << 20
+	commandStretch = 4 * serverStretch
 )
 
 // schedule tells the latest call of collectAt from those that it replaces.
@@ -54,18 +56,17 @@ func follow(heaps []int, version int) {
 	})
 }
 
-// prepareForWholeModel readies the memory of a command that is about to list a model's files and read them all.
-func prepareForWholeModel() {
-	useHugePages(firstStretch)
+// prepareForWholeModel readies the memory for listing a model's files and reading them all, with huge pages for the
+// given size. The function that it returns makes room for a large model, once its files are counted.
+func prepareForWholeModel(stretch int) (fitHeapTo func(files int)) {
+	useHugePages(stretch)
 	collectAt(leastHeap)
-}
-
-// fitHeapTo makes room for a large model, once its files are counted.
-func fitHeapTo(files int) {
-	heap := min(files, mostHeap/heapPerFile) * heapPerFile
-	if heap > firstStretch {
-		collectAt()
-		useHugePages(2 * heap)
+	return func(files int) {
+		heap := min(files, mostHeap/heapPerFile) * heapPerFile
+		if heap > stretch {
+			collectAt()
+			useHugePages(2 * heap)
+		}
+		collectAt(max(heap, leastHeap), 2*heap)
 	}
-	collectAt(max(heap, leastHeap), 2*heap)
 }

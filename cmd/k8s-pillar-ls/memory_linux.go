@@ -16,7 +16,7 @@ func useHugePages(size int) {
 	}
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	// Go clears a piece that it has handed out before, so one that is partly new would be touched ahead of the advice.
-	const piece = firstStretch / 4
+	const piece = serverStretch
 	var pieces [][]byte
 	for range size / piece {
 		pieces = append(pieces, make([]byte, piece))

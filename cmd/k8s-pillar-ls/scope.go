@@ -28,7 +28,7 @@ type scope struct {
 }
 
 func openScope(args []string) (*scope, error) {
-	prepareForWholeModel()
+	fitHeapTo := prepareForWholeModel(commandStretch)
 	s := &scope{given: args}
 	if len(args) == 0 {
 		s.given = []string{"."}
@@ -99,7 +99,7 @@ func addRoot(command *cobra.Command) *rootFlag {
 
 // openWhole is open for a command that resolves every node.
 func (r *rootFlag) openWhole() (*analysis.Snapshot, error) {
-	prepareForWholeModel()
+	fitHeapTo := prepareForWholeModel(commandStretch)
 	snapshot, err := r.open()
 	if err == nil {
 		fitHeapTo(len(snapshot.Files()))

@@ -15,8 +15,8 @@ func serveCommand() *cobra.Command {
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(command *cobra.Command, _ []string) error {
-			prepareForWholeModel()
-			if orderly := lsp.Serve(command.Context(), os.Stdin, os.Stdout, version()); !orderly {
+			fitHeapTo := prepareForWholeModel(serverStretch)
+			if orderly := lsp.Serve(command.Context(), os.Stdin, os.Stdout, version(), fitHeapTo); !orderly {
 				return exitStatus(1)
 			}
 			return nil

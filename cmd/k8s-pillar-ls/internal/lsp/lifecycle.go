@@ -63,6 +63,13 @@ func (s *server) initialize(raw *protocol.LSPAny) reply {
 		roots = append(roots, uri.File(params.RootPath))
 	}
 	s.workspace.ChangeFolders(pathsOf(roots), nil)
+	files := 0
+	for _, project := range s.workspace.Projects() {
+		if project.Snapshot != nil {
+			files += len(project.Snapshot.Files())
+		}
+	}
+	s.willRead(files)
 	s.phase.Store(int32(running))
 	return func(context.Context) (any, error) {
 		return &protocol.InitializeResult{

@@ -33,8 +33,9 @@ const (
 )
 
 type server struct {
-	version string
-	conn    jsonrpc2.Conn
+	version  string
+	willRead func(files int)
+	conn     jsonrpc2.Conn
 	// lifetime ends when the server does.
 	lifetime context.Context
 	exit     context.CancelFunc
@@ -59,8 +60,9 @@ type handler func(s *server, params []byte) (reply, error)
 type reply func(ctx context.Context) (any, error)
 
 // Serve speaks the protocol until the client leaves. It reports whether the client asked it to shut down first.
-func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) bool {
-	s := &server{version: version, workspace: analysis.NewWorkspace(source.Disk{})}
+// willRead is told how many files the client's first folders have, before they are read.
+func Serve(ctx context.Context, in io.Reader, out io.Writer, version string, willRead func(files int)) bool {
+	s := &server{version: version, willRead: willRead, workspace: analysis.NewWorkspace(source.Disk{})}
 	s.lifetime, s.exit = context.WithCancel(ctx)
 	s.conn = jsonrpc2.NewConn(newStream(in, out, s.awaitReplies), jsonrpc2.WithCodec(codec{}))
 	s.publisher, s.watcher = newPublisher(s), newWatcher(s.filesChanged)
