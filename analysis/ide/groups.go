@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"k8s-pillar-ls/analysis/model"
 	"k8s-pillar-ls/analysis/parallel"
@@ -14,7 +15,9 @@ import (
 type valueGroup struct {
 	// value is that of the first node.
 	value reclass.Value
+	// nodes holds the first few of count.
 	nodes []*model.Node
+	count int
 	// winners holds one node for each place that has the last word.
 	winners []*model.Node
 	places  []reclass.Place
@@ -32,10 +35,11 @@ type sighting struct {
 	place reclass.Place
 }
 
+var sightingRoom = sync.Pool{New: func() any { return new([]sighting) }}
+
 // onEach looks at the target's nodes side by side, since nearly all of the time goes to waiting for memory.
-func (t *target) onEach() []sighting {
+func (t *target) onEach(seen []sighting) {
 	const batchSize = 512
-	seen := make([]sighting, len(t.nodes))
 	parallel.For(context.Background(), (len(seen)+batchSize-1)/batchSize, func(batch int) {
 		for i := batch * batchSize; i < min((batch+1)*batchSize, len(seen)); i++ {
 			_, seen[i].value = t.on(t.nodes[i])
@@ -43,7 +47,6 @@ func (t *target) onEach() []sighting {
 			seen[i].place = seen[i].value.Written()
 		}
 	})
-	return seen
 }
 
 // maxContainerGroups bounds how many different lists or mappings each node is compared with.
@@ -55,7 +58,12 @@ func groupValues(t *target) (groups []*valueGroup, ungrouped int) {
 	scalars := map[scalar]*valueGroup{}
 	var containers []*valueGroup
 	var secrets *valueGroup
-	for i, seen := range t.onEach() {
+	room := sightingRoom.Get().(*[]sighting)
+	*room = slices.Grow((*room)[:0], len(t.nodes))[:len(t.nodes)]
+	defer sightingRoom.Put(room)
+	defer clear(*room)
+	t.onEach(*room)
+	for i, seen := range *room {
 		node, value, key, kind := t.nodes[i], seen.value, seen.scalar, seen.kind
 		isContainer := kind == reclass.List || kind == reclass.Map
 		group := scalars[key]
@@ -86,7 +94,7 @@ func groupValues(t *target) (groups []*valueGroup, ungrouped int) {
 	}
 	slices.SortStableFunc(groups, func(a, b *valueGroup) int {
 		// What is known comes before what only a registering machine will tell.
-		return cmp.Or(cmp.Compare(rankOf(a), rankOf(b)), len(b.nodes)-len(a.nodes))
+		return cmp.Or(cmp.Compare(rankOf(a), rankOf(b)), b.count-a.count)
 	})
 	return groups, ungrouped
 }
@@ -102,7 +110,9 @@ func rankOf(g *valueGroup) int {
 const maxWinners = 50
 
 func (g *valueGroup) add(node *model.Node, place reclass.Place) {
-	g.nodes = append(g.nodes, node)
+	if g.count++; g.count <= shownNodes+1 {
+		g.nodes = append(g.nodes, node)
+	}
 	if len(g.places) < maxWinners && !slices.Contains(g.places, place) {
 		g.places, g.winners = append(g.places, place), append(g.winners, node)
 	}

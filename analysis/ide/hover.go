@@ -74,12 +74,13 @@ func (w *hoverWriter) link(span source.Span) string {
 	return w.Link(strings.TrimPrefix(w.Config.Place(span), "classes/"), span)
 }
 
-func (w *hoverWriter) nodeNames(nodes []*model.Node) string {
-	names := make([]string, len(nodes))
-	for i, node := range nodes[:min(len(nodes), shownNodes+1)] {
-		names[i] = w.Code(node.ID)
+// nodeNames lists count nodes, given at least the first few.
+func (w *hoverWriter) nodeNames(nodes []*model.Node, count int) string {
+	var names []string
+	for _, node := range nodes[:min(count, shownNodes+1)] {
+		names = append(names, w.Code(node.ID))
 	}
-	return words.List(names, shownNodes)
+	return words.ListOf(count, names, shownNodes)
 }
 
 func (w *hoverWriter) describeClasses(t *target) {
@@ -96,7 +97,7 @@ func (w *hoverWriter) describeClasses(t *target) {
 		default:
 			reach := "No node includes it."
 			if nodes := w.Including(file.Path); len(nodes) > 0 && nodes[0].IsMachine() {
-				reach = fmt.Sprintf("Included by %s: %s", words.Count(len(nodes), "node"), w.nodeNames(nodes))
+				reach = fmt.Sprintf("Included by %s: %s", words.Count(len(nodes), "node"), w.nodeNames(nodes, len(nodes)))
 			}
 			w.add("Class "+w.Code(name), w.Link(w.Config.Relative(file.Path), file.Source().Span(0, 0)), reach)
 		}
@@ -160,7 +161,7 @@ func (w *hoverWriter) describeValue(t *target) {
 		w.describeGroup(t, group, len(groups) == 1 && otherNodes == 0)
 	}
 	for _, group := range groups[min(len(groups), shownValues):] {
-		otherNodes += len(group.nodes)
+		otherNodes += group.count
 	}
 	if otherNodes > 0 {
 		w.add(fmt.Sprintf("… and other values on %s. Pin a node to see its own.", words.Count(otherNodes, "node")))
@@ -185,7 +186,7 @@ func (w *hoverWriter) describeGroup(t *target, group *valueGroup, isOnly bool) {
 	var lines []string
 	who := ""
 	if len(t.nodes) > 1 && group.nodes[0].IsMachine() {
-		who = " on " + w.nodeNames(group.nodes)
+		who = " on " + w.nodeNames(group.nodes, group.count)
 	}
 	path, _ := t.on(group.nodes[0])
 	switch kind := group.value.Kind(); {

@@ -34,7 +34,7 @@ type census struct {
 type plan struct {
 	key   nodeKey
 	place source.Span
-	open  func() (*Node, *reclass.Node)
+	open  func() *Node
 }
 
 func (c *census) run() {
@@ -79,17 +79,9 @@ func (c *census) resolveAll(plans []plan) []*Node {
 			missing = append(missing, i)
 		}
 	}
-	resolve := func(i int) { nodes[missing[i]] = c.resolve(plans[missing[i]]) }
-	if c.drafts && len(plans) > 0 && plans[0].key.master != nil {
-		// A draft must not be read from two goroutines, and generated nodes read their master's.
-		for i := range missing {
-			resolve(i)
-		}
-		return nodes
-	}
 	var done atomic.Int64
 	parallel.For(c.ctx, len(missing), func(i int) {
-		if resolve(i); c.progress != nil {
+		if nodes[missing[i]] = c.resolve(plans[missing[i]]); c.progress != nil {
 			c.progress(len(c.nodes)+int(done.Add(1)), len(c.nodes)+len(missing))
 		}
 	})
@@ -97,27 +89,26 @@ func (c *census) resolveAll(plans []plan) []*Node {
 }
 
 func (c *census) resolve(plan plan) *Node {
-	node, input := plan.open()
-	node.Origin = plan.key.origin
-	switch {
+	node := plan.open()
+	switch node.Origin = plan.key.origin; {
+	case c.drafts && node.Master != nil:
+		return node
 	case c.drafts:
-		node.Pillar = c.resolver.Draft(input)
+		node.Pillar = c.resolver.Draft(node.input())
 		return c.describe(node)
 	case node.Origin == Pillar:
-		node.Pillar = (&reclass.Resolver{Options: reclass.PillarOptions}).Resolve(input)
+		node.Pillar = (&reclass.Resolver{Options: reclass.PillarOptions}).Resolve(node.input())
 	default:
-		node.Pillar = c.resolver.Resolve(input)
+		node.Pillar = c.resolver.Resolve(node.input())
 	}
 	return c.known.keep(plan.key, c.describe(node))
 }
 
 func (m *Model) planFile(slot int32) plan {
-	file := m.files[slot]
-	return plan{key: nodeKey{origin: inventory.File, slot: slot}, open: func() (*Node, *reclass.Node) {
-		input := &reclass.Node{Name: file.Name, PathName: m.Config.Reclass.NodePathName(file.Relative), Entity: file.Content().Entity}
-		return &Node{ID: file.Name, Place: file.Source().Span(0, 0)}, input
-	}}
+	return plan{key: nodeKey{origin: inventory.File, slot: slot}, open: m.files[slot].open}
 }
+
+func (f *File) open() *Node { return &Node{ID: f.Name, Place: f.Source().Span(0, 0), input: f.asNode} }
 
 var masterClass = regexp.MustCompile(`^cluster/([^/]+)/infra/config(?:/init)?\.ya?ml$`)
 
@@ -128,11 +119,11 @@ func (c *census) planMasters() []plan {
 		if merged[slot] || file.Role != ClassFile || !strings.HasSuffix(file.Name, ".infra.config") || !masterClass.MatchString(file.Relative) {
 			continue
 		}
-		plans = append(plans, plan{key: nodeKey{origin: inventory.Master, slot: int32(slot)}, open: func() (*Node, *reclass.Node) {
+		plans = append(plans, plan{key: nodeKey{origin: inventory.Master, slot: int32(slot)}, open: func() *Node {
 			cluster := masterClass.FindStringSubmatch(file.Relative)[1]
 			master := inventory.DeriveMaster(c.resolver, cluster, file.Content().Entity)
-			node := &Node{ID: master.Name, Cluster: cluster, Place: master.Place}
-			return node, &reclass.Node{Name: master.Name, PathName: master.Name, Entity: master.Build(), Late: master.Late}
+			input := &reclass.Node{Name: master.Name, PathName: master.Name, Entity: master.Build(), Late: master.Late}
+			return &Node{ID: master.Name, Cluster: cluster, Place: master.Place, input: func() *reclass.Node { return input }}
 		}})
 	}
 	return plans
@@ -189,12 +180,13 @@ func (c *census) planOffspring() []plan {
 }
 
 func planGenerated(master *Node, spec *inventory.Spec, id string) plan {
-	return plan{key: nodeKey{origin: spec.Origin, master: master.Offspring, id: id}, place: spec.Place, open: func() (*Node, *reclass.Node) {
-		node := &Node{ID: id, Cluster: master.Cluster, Place: spec.Place, Entry: spec.Entry, Master: master}
-		return node, &reclass.Node{
-			Name: spec.Name, PathName: "_generated/" + spec.Name, Entity: spec.Build(),
-			Late: master.Offspring.Late, ComesLate: spec.Origin == inventory.Mapping,
-		}
+	return plan{key: nodeKey{origin: spec.Origin, master: master.Offspring, id: id}, place: spec.Place, open: func() *Node {
+		return &Node{ID: id, Cluster: master.Cluster, Place: spec.Place, Entry: spec.Entry, Master: master, input: func() *reclass.Node {
+			return &reclass.Node{
+				Name: spec.Name, PathName: "_generated/" + spec.Name, Entity: spec.Build(),
+				Late: master.Offspring.Late, ComesLate: spec.Origin == inventory.Mapping,
+			}
+		}}
 	}}
 }
 
@@ -215,32 +207,4 @@ func clash(master, first *Node, specs []*inventory.Spec) *finding.Finding {
 	}
 	slices.Sort(f.Nodes)
 	return f
-}
-
-// ListMachines lists the machines, in order of ID, without evaluating more than their names need.
-// Their pillars are drafts.
-// The queries of a Salt master see only the node files here, since the rest depends on it.
-func (m *Model) ListMachines() []*Node {
-	resolver := &reclass.Resolver{Options: m.Config.Reclass, Classes: library{m}}
-	resolver.Inventory = func() (files []*reclass.Node) {
-		for _, slot := range m.tree.nodes {
-			_, input := m.planFile(slot).open()
-			files = append(files, input)
-		}
-		return files
-	}
-	c := census{Model: m, ctx: context.Background(), resolver: resolver, drafts: true}
-	c.run()
-	return c.nodes
-}
-
-// inventory returns the nodes that inventory queries see: those that will have a file.
-func (m *Model) inventory() []*reclass.Node {
-	var inputs []*reclass.Node
-	for _, node := range m.ListMachines() {
-		if node.Origin != inventory.Mapping && node.ID == node.Pillar.Node.Name {
-			inputs = append(inputs, node.Pillar.Node)
-		}
-	}
-	return inputs
 }

@@ -79,6 +79,13 @@ func (f *File) Content() *Content {
 // Source returns the file's text.
 func (f *File) Source() *source.File { return f.Content().Doc.File }
 
+func (f *File) asNode() *reclass.Node {
+	if f.Role != NodeFile {
+		return &reclass.Node{Name: f.Name, Entity: f.Content().Entity, Alone: true}
+	}
+	return &reclass.Node{Name: f.Name, PathName: f.options.NodePathName(f.Relative), Entity: f.Content().Entity}
+}
+
 // Parameters returns the mapping that holds the file's parameters as they are written, or nil.
 func (c *Content) Parameters() *yamldoc.Node {
 	if c.IsPillar {

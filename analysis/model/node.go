@@ -33,6 +33,8 @@ type Node struct {
 	// Offspring is nil unless the node is a Salt master.
 	Offspring *inventory.Offspring
 
+	// input returns what is to be resolved. For a generated node it reads the master.
+	input func() *reclass.Node
 	// slots holds the sorted positions of the files that the node merges.
 	slots []int32
 }

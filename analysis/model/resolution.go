@@ -67,23 +67,6 @@ func (m *Model) ResolveMachines(ctx context.Context) ([]*Node, error) {
 	return c.nodes, ctx.Err()
 }
 
-// ResolveNamed resolves only the machines with the given IDs. The result has nil for an ID that is no machine's.
-func (m *Model) ResolveNamed(ids []string) []*Node {
-	c := census{Model: m, resolver: m.resolver}
-	drafts := sync.OnceValue(m.ListMachines)
-	nodes := make([]*Node, len(ids))
-	for i, id := range ids {
-		if slot, hasFile := m.tree.nodes[id]; hasFile {
-			nodes[i] = c.resolve(m.planFile(slot))
-		} else if draft := find(drafts(), id); draft != nil {
-			node := *draft
-			node.Pillar = m.resolver.Resolve(draft.Pillar.Node)
-			nodes[i] = &node
-		}
-	}
-	return nodes
-}
-
 // resolveLeftOver resolves the loose files, and the classes that no node includes. Of those, a class that another
 // includes is seen through that one.
 func (c *census) resolveLeftOver() []*Node {
@@ -117,9 +100,7 @@ func (c *census) planAlone(covered []bool) []plan {
 		if file.Content().IsPillar {
 			key.origin = Pillar
 		}
-		plans = append(plans, plan{key: key, open: func() (*Node, *reclass.Node) {
-			return &Node{ID: file.Name, Place: file.Source().Span(0, 0)}, &reclass.Node{Name: file.Name, Entity: file.Content().Entity, Alone: true}
-		}})
+		plans = append(plans, plan{key: key, open: file.open})
 	}
 	return plans
 }

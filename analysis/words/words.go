@@ -19,10 +19,13 @@ func Count(number int, noun string) string {
 }
 
 // List names about the first few, and counts the rest.
-func List(names []string, few int) string {
-	switch last := len(names) - 1; {
+func List(names []string, few int) string { return ListOf(len(names), names, few) }
+
+// ListOf is List for count names, of which it needs only the first few and one more.
+func ListOf(count int, names []string, few int) string {
+	switch last := count - 1; {
 	case last > few:
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), count-few)
 	case last < 1:
 		return strings.Join(names, "")
 	default:
