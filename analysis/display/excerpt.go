@@ -99,7 +99,7 @@ func secretsOn(content *model.Content, line source.Span) []source.Span {
 		}
 		if codeEnd = max(codeEnd, min(span.End, line.End)); underSecret && n.Kind != yamldoc.Null || secret.IsContent(n.Text) {
 			for _, reference := range content.Entity.ReferencesIn(n) {
-				if inner := reference.Span(); inner.Start >= span.Start && !strings.Contains(inner.Text(), " ") {
+				if inner := reference.Span(); inner.Start >= span.Start && !strings.Contains(inner.Text(), " ") && !reference.MayBeText() {
 					hide(span.Start, inner.Start)
 					span.Start = inner.End
 				}

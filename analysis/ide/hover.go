@@ -9,7 +9,6 @@ import (
 	"k8s-pillar-ls/analysis/model"
 	"k8s-pillar-ls/analysis/network"
 	"k8s-pillar-ls/analysis/reclass"
-	"k8s-pillar-ls/analysis/secret"
 	"k8s-pillar-ls/analysis/source"
 	"k8s-pillar-ls/analysis/words"
 	"k8s-pillar-ls/schema"
@@ -85,11 +84,7 @@ func (w *hoverWriter) nodeNames(nodes []*model.Node, count int) string {
 
 func (w *hoverWriter) describeClasses(t *target) {
 	for _, name := range t.classes[:min(len(t.classes), shownValues)] {
-		file := w.Class(name)
-		if file == nil && w.options().HasSentinel(t.span.Text()) && secret.IsKey(t.span.Text()) {
-			name = t.span.Text()
-		}
-		switch {
+		switch file := w.Class(name); {
 		case file == nil && w.Absence(name) != reclass.NotAbsent:
 			w.add("Class " + w.Code(name) + " belongs to a tree that this checkout does not have.")
 		case file == nil:

@@ -119,7 +119,11 @@ func (v *View) classesAt(file *model.File, item *yamldoc.Node, path []string, no
 	names = []string{}
 	for _, node := range nodes {
 		for _, include := range node.Pillar.Computed() {
-			if node.Pillar.Entry(include).Node == item {
+			switch {
+			case node.Pillar.Entry(include).Node != item:
+			case include.IsSecret && include.Class == nil:
+				names = append(names, item.Text)
+			default:
 				names = append(names, include.Name)
 			}
 		}

@@ -1,7 +1,6 @@
 package reclass
 
 import (
-	"fmt"
 	"strings"
 
 	"k8s-pillar-ls/analysis/secret"
@@ -9,7 +8,7 @@ import (
 
 // computeName expands the references in a class entry. They see only what is merged so far, unresolved: first what
 // the earlier entries of the same list brought in, then what the node has finished.
-func (w *classWalk) computeName(from *Entity, entry ClassEntry, listStart int) (string, bool) {
+func (w *classWalk) computeName(from *Entity, entry ClassEntry, listStart int) (name string, isSecret, ok bool) {
 	scopes := [][]*term{parametersOf(w.order[listStart:]), nil}
 	if !w.inMapped {
 		scopes[1] = append(parametersOf(w.order[:w.finished]), w.automatic...)
@@ -17,17 +16,17 @@ func (w *classWalk) computeName(from *Entity, entry ClassEntry, listStart int) (
 			scopes[0] = scopes[1]
 		}
 	}
-	var name string
 	var problem *Problem
 	for _, scope := range scopes {
 		expansion := nameExpansion{Options: w.resolver.Options, scope: scope}
-		name, problem = expansion.parts(entry.template.parts), expansion.problem
+		name = expansion.parts(entry.template.parts)
+		problem, isSecret = expansion.problem, expansion.usedSecret
 		if problem == nil || problem.Kind != UnresolvedReference {
 			break
 		}
 	}
 	if problem == nil {
-		return name, true
+		return name, isSecret, true
 	}
 	if problem.Kind == UnresolvedReference || !w.resolver.Options.ignoresMissing(name) {
 		if entry.Node != nil {
@@ -36,7 +35,7 @@ func (w *classWalk) computeName(from *Entity, entry ClassEntry, listStart int) (
 		problem.HeldBack = w.partial
 		w.fail(from, entry, *problem)
 	}
-	return "", false
+	return "", false, false
 }
 
 func parametersOf(includes []Include) []*term {
@@ -49,8 +48,9 @@ func parametersOf(includes []Include) []*term {
 
 type nameExpansion struct {
 	*Options
-	scope   []*term
-	problem *Problem
+	scope      []*term
+	problem    *Problem
+	usedSecret bool
 }
 
 func (x *nameExpansion) parts(parts []part) string {
@@ -68,9 +68,13 @@ func (x *nameExpansion) reference(reference *Reference) string {
 	if path == nil {
 		path = x.SplitPath(x.parts(reference.parts))
 	}
+	shown := x.JoinPath(path)
+	if x.usedSecret {
+		shown = x.SpellWritten(reference)
+	}
 	fail := func(kind ProblemKind, reason string, settings []*term) string {
 		if x.problem == nil || kind == UnresolvedReference && x.problem.Kind != kind {
-			x.problem = &Problem{Kind: kind, Reference: reference, Message: fmt.Sprintf("%s %s", x.JoinPath(path), reason)}
+			x.problem = &Problem{Kind: kind, Reference: reference, Message: shown + " " + reason}
 			for _, setting := range settings {
 				if setting.key != nil {
 					x.problem.Related = append(x.problem.Related, Related{setting.key.Span(), "set here"})
@@ -87,6 +91,7 @@ func (x *nameExpansion) reference(reference *Reference) string {
 	case !settings[0].kind.IsScalar():
 		return fail(ClassNotFound, "is no literal value, and reclass can put only a literal into a class name", settings)
 	default:
+		x.usedSecret = x.usedSecret || settings[0].flags&sensitive != 0 || secret.IsContent(settings[0].text)
 		return settings[0].text
 	}
 }

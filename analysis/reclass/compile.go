@@ -240,9 +240,7 @@ func (c *compiler) compileTemplate(t *term) {
 	case parsed.query != nil || slices.ContainsFunc(parsed.parts, func(p part) bool { return p.reference != nil }):
 		t.kind, t.more = kindTemplate, &termMore{template: parsed}
 		t.flags |= dynamic
-		for _, reference := range referencesOf(parsed.parts) {
-			reference.isSecret = reference.isSecret || t.flags&sensitive != 0
-		}
+		t.markSecretReferences()
 	default:
 		t.text = literalText(parsed.parts)
 	}

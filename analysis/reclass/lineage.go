@@ -22,6 +22,8 @@ type Include struct {
 	Number int32
 	// Ignored is set for a missing class that the options tell reclass to skip.
 	Ignored bool
+	// IsSecret is set when Name is computed from a secret.
+	IsSecret bool
 
 	// entry is the position in From's list, or in the mapped entries followed by the node's.
 	entry int32
@@ -112,7 +114,7 @@ func (w *classWalk) list(from *Entity, entries []ClassEntry, offset int) {
 		if entry.IsComputed() {
 			w.personal = true
 			var ok bool
-			if include.Name, ok = w.computeName(from, entry, start); !ok {
+			if include.Name, include.IsSecret, ok = w.computeName(from, entry, start); !ok {
 				continue
 			}
 		}
@@ -164,7 +166,7 @@ func (w *classWalk) fail(from *Entity, entry ClassEntry, problem Problem) {
 
 func (w *classWalk) missing(include Include, entry ClassEntry) {
 	problem := Problem{Kind: ClassNotFound, Class: include.Name, Message: fmt.Sprintf("class %s does not exist", include.Name)}
-	if entry.template != nil && slices.ContainsFunc(referencesOf(entry.template.parts), (*Reference).IsSecret) {
+	if include.IsSecret {
 		problem.Class, problem.Message = "", "the class that this name comes to does not exist"
 	}
 	if entry.Node == nil {

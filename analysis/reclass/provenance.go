@@ -105,8 +105,11 @@ func (r *Reference) namesSecret(path []string) bool {
 	return r.isSecret || r.Path == nil && slices.ContainsFunc(path, secret.IsKey)
 }
 
-// ShownPath returns the path of a reference for display: a computed one may have a secret in it.
+// ShownPath returns the path of a reference for display: it may be computed from a secret, or be a piece of one.
 func (p *Pillar) ShownPath(reference *Reference, path []string) []string {
+	if reference.mayBeText && !p.Get(path...).Exists() {
+		return []string{secret.Mask}
+	}
 	for _, inner := range reference.Inner() {
 		if _, value := p.Follow(inner); value.IsSecret() {
 			return []string{p.Options.SpellWritten(reference)}

@@ -2,6 +2,7 @@ package reclass
 
 import (
 	"slices"
+	"strings"
 
 	"k8s-pillar-ls/analysis/secret"
 	"k8s-pillar-ls/analysis/yamldoc"
@@ -30,6 +31,21 @@ func (v Value) IsSecretByKey() bool {
 
 // IsSecret reports whether what the reference leads to is hidden on every node.
 func (r *Reference) IsSecret() bool { return r.isSecret }
+
+// MayBeText reports whether the reference's name may be a piece of a secret, and so must not be shown.
+func (r *Reference) MayBeText() bool { return r.mayBeText }
+
+func (t *term) markSecretReferences() {
+	isUnderSecret := t.flags&sensitive != 0
+	// The words of a script are shell variables.
+	isOneLineOfText := len(t.more.parts) > 1 && !strings.Contains(t.text, "\n")
+	for _, part := range t.more.parts {
+		if reference := part.reference; reference != nil {
+			reference.isSecret = reference.isSecret || isUnderSecret
+			reference.mayBeText = isOneLineOfText && len(reference.Path) == 1 && (isUnderSecret || secret.IsContent(t.text))
+		}
+	}
+}
 
 // IsSecretEntry reports whether a key of a mapping holds a secret, by its own name or, as in a container's
 // environment, by the name beside it.

@@ -25,11 +25,17 @@ func (r *Result) explainUnresolved(f *finding.Finding, failure *failure) {
 	options := pillar.Options
 	written := options.JoinPath(path)
 	f.Message += " on " + words.List(distinctIDs(failure.nodes), 1)
+	fixable := reference.Path != nil && strings.HasPrefix(f.Span.Text(), options.ReferenceOpen)
+	if reference.MayBeText() {
+		f.Remedy = fmt.Sprintf("if this is a part of the secret, write %s%s to keep it from reclass", options.Escape, options.ReferenceOpen)
+		if fixable {
+			f.Fixes = escapeFix(options, reference, f.Span)
+		}
+	}
 	if !slices.Equal(pillar.ShownPath(reference, path), path) {
 		return
 	}
 	setters := r.Memo.searches.settersOf(path)
-	fixable := reference.Path != nil && strings.HasPrefix(f.Span.Text(), options.ReferenceOpen)
 	meant := misspelledPath(pillar, path)
 	if meant == nil && len(setters) == 0 && !shellVariable.MatchString(written) {
 		meant = nearestPath(pillar, path)
