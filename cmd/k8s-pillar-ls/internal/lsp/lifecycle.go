@@ -117,7 +117,7 @@ func (s *server) initialized(*protocol.LSPAny) {
 }
 
 func (s *server) shutdown(*protocol.LSPAny) {
-	s.awaitReplies()
+	s.stream.awaitReplies(1) // that one is this request
 	s.phase.Store(int32(shutDown))
 }
 

@@ -35,13 +35,13 @@ const (
 type server struct {
 	version  string
 	willRead func(files int)
+	stream   *stream
 	conn     jsonrpc2.Conn
 	// lifetime ends when the server does.
 	lifetime context.Context
 	exit     context.CancelFunc
 	phase    atomic.Int32
-	// pending counts the requests that are being answered, and cancels holds the way to stop each, by id.
-	pending atomic.Int32
+	// cancels holds the way to stop each request that is being answered, by id.
 	cancels sync.Map
 
 	// client is set by initialize, before anything reads it.
@@ -63,8 +63,9 @@ type reply func(ctx context.Context) (any, error)
 // willRead is told how many files the client's first folders have, before they are read.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, version string, willRead func(files int)) bool {
 	s := &server{version: version, willRead: willRead, workspace: analysis.NewWorkspace(source.Disk{})}
-	s.lifetime, s.exit = context.WithCancel(ctx)
-	s.conn = jsonrpc2.NewConn(newStream(in, out, s.awaitReplies), jsonrpc2.WithCodec(codec{}))
+	s.lifetime, s.exit = context.WithCancel(context.WithValue(ctx, ownMessage{}, true))
+	s.stream = newStream(in, out)
+	s.conn = jsonrpc2.NewConn(s.stream, jsonrpc2.WithCodec(codec{}))
 	s.publisher, s.watcher = newPublisher(s), newWatcher(s.filesChanged)
 	var background sync.WaitGroup
 	background.Go(s.publisher.run)
@@ -118,9 +119,7 @@ func (s *server) dispatch(pooled context.Context, request *jsonrpc2.Request) (re
 	ctx, cancel := context.WithCancel(s.lifetime)
 	defer cancel()
 	if id := request.ID(); method != protocol.MethodInitialize {
-		s.pending.Add(1)
 		s.cancels.Store(id, cancel)
-		defer s.pending.Add(-1)
 		defer s.cancels.Delete(id)
 		jsonrpc2.Async(pooled)
 	}
@@ -143,16 +142,6 @@ func (s *server) cancelRequest(params *protocol.CancelParams) {
 	}
 	if cancel, isPending := s.cancels.Load(id); isPending {
 		cancel.(context.CancelFunc)()
-	}
-}
-
-// awaitReplies gives the requests in hand a moment to finish, so that a client that does not wait still gets them.
-func (s *server) awaitReplies() {
-	const tick, patience = 5 * time.Millisecond, 2 * time.Second
-	for waited, busy := time.Duration(0), s.pending.Load() > 0; busy && waited < patience; waited += tick {
-		// The tick after the last one is done lets its reply be written.
-		busy = s.pending.Load() > 0
-		time.Sleep(tick)
 	}
 }
 

@@ -8,6 +8,8 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"sync/atomic"
+	"time"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -21,8 +23,8 @@ const maxMessageSize = 64 << 20
 type stream struct {
 	jsonrpc2.Stream
 	in *bufio.Reader
-	// drain is called before the end of input is reported, so that pending replies are still sent.
-	drain func()
+	// unanswered counts the requests that have been read, and whose reply is not written yet.
+	unanswered atomic.Int32
 }
 
 type writeOnly struct{ io.Writer }
@@ -30,8 +32,8 @@ type writeOnly struct{ io.Writer }
 func (writeOnly) Read([]byte) (int, error) { return 0, io.EOF }
 func (writeOnly) Close() error             { return nil }
 
-func newStream(in io.Reader, out io.Writer, drain func()) *stream {
-	return &stream{Stream: jsonrpc2.NewHeaderStream(writeOnly{out}), in: bufio.NewReaderSize(in, 64<<10), drain: drain}
+func newStream(in io.Reader, out io.Writer) *stream {
+	return &stream{Stream: jsonrpc2.NewHeaderStream(writeOnly{out}), in: bufio.NewReaderSize(in, 64<<10)}
 }
 
 // Read implements jsonrpc2.Stream.
@@ -39,14 +41,35 @@ func (s *stream) Read(ctx context.Context) (jsonrpc2.Message, int64, error) {
 	for {
 		body, err := s.readBody(ctx)
 		if err != nil {
-			s.drain()
+			s.awaitReplies(0)
 			return nil, 0, err
 		}
 		message, err := jsonrpc2.DecodeMessage(body)
 		if err == nil {
+			if _, isCall := message.(*jsonrpc2.Call); isCall {
+				s.unanswered.Add(1)
+			}
 			return message, int64(len(body)), nil
 		}
 		s.refuse(ctx, jsonrpc2.NewError(jsonrpc2.ParseError, "the message is not JSON-RPC 2.0"))
+	}
+}
+
+// ownMessage marks the context of the server's requests and notifications. The library hides the type of what it writes.
+type ownMessage struct{}
+
+// Write implements jsonrpc2.Stream.
+func (s *stream) Write(ctx context.Context, message jsonrpc2.Message) (int64, error) {
+	if ctx.Value(ownMessage{}) == nil {
+		defer s.unanswered.Add(-1)
+	}
+	return s.Stream.Write(ctx, message)
+}
+
+// awaitReplies gives all but so many requests a moment to finish, so that a client that does not wait still gets them.
+func (s *stream) awaitReplies(allBut int32) {
+	for end := time.Now().Add(2 * time.Second); s.unanswered.Load() > allBut && time.Now().Before(end); {
+		time.Sleep(time.Millisecond)
 	}
 }
 
@@ -81,7 +104,7 @@ func (s *stream) readBody(ctx context.Context) ([]byte, error) {
 
 // refuse answers a message whose id is not known.
 func (s *stream) refuse(ctx context.Context, reason error) {
-	_, _ = s.Write(ctx, jsonrpc2.NewResponse(jsonrpc2.ID{}, nil, reason)) // a closed pipe shows at the next read
+	_, _ = s.Stream.Write(ctx, jsonrpc2.NewResponse(jsonrpc2.ID{}, nil, reason)) // a closed pipe shows at the next read
 }
 
 // codec is the protocol package's, which it does not export.
