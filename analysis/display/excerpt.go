@@ -86,13 +86,8 @@ func secretsOn(content *model.Content, line source.Span) []source.Span {
 		if span.End < line.Start || span.Start > line.End {
 			return
 		}
-		for key, value := range n.Written() {
-			visit(value, underSecret || reclass.IsSecretEntry(n, key))
-		}
-		if n.Kind == yamldoc.List {
-			for item := range n.Items() {
-				visit(item, underSecret)
-			}
+		for step := range n.Between(line.Start, line.End) {
+			visit(step.Value, underSecret || step.Key != nil && reclass.IsSecretEntry(n, step.Key))
 		}
 		if !n.IsScalar() {
 			return

@@ -90,10 +90,8 @@ func (p NodePair) NewFailure() string {
 	}
 	for _, problem := range p.After.Pillar.Problems {
 		// A class alone has open references by nature, and a value that is copied has its reference twice.
-		isOpen := problem.Kind == reclass.UnresolvedReference && slices.ContainsFunc(p.Before.Pillar.Problems, func(old reclass.Problem) bool {
-			return old.Path != nil && slices.Equal(old.Path, problem.Path)
-		})
-		if known[problem.Kind]--; known[problem.Kind] < 0 && !isOpen {
+		wasOpen := func(old reclass.Problem) bool { return old.Path != nil && slices.Equal(old.Path, problem.Path) }
+		if known[problem.Kind]--; known[problem.Kind] < 0 && (problem.Kind != reclass.UnresolvedReference || !slices.ContainsFunc(p.Before.Pillar.Problems, wasOpen)) {
 			return "reclass would fail: " + p.After.Pillar.Describe(&problem)
 		}
 	}

@@ -94,12 +94,11 @@ func (e *evaluator) answer(t *term, missing *[]Problem) *term {
 	}
 	e.UsesInventory = true
 	q := t.more.query
-	operands, personal := make([]*term, len(q.tests)), false
+	operands, own := make([]*term, len(q.tests)), ""
 	for i, test := range q.tests {
 		if operands[i] = test.constant; test.self == nil {
 			continue
 		}
-		personal = true
 		self := ReferenceTo(test.self)
 		if self.Node = t.node; len(test.self) > 0 {
 			operands[i] = e.freeze(e.follow(self, false, missing), 0)
@@ -111,16 +110,18 @@ func (e *evaluator) answer(t *term, missing *[]Problem) *term {
 		if operands[i].kind.IsUnsure() {
 			return operands[i]
 		}
+		own += fmt.Sprintf("%d%q", operands[i].kind, operands[i].text)
 	}
 
 	type question struct {
-		query       *query
-		environment string
+		query            *query
+		environment, own string
 	}
-	key := question{q, e.environment}
+	key := question{q, e.environment, own}
 	cached, ok := e.resolver.answers.Load(key)
 	if !ok {
-		if cached = e.ask(t, operands); !personal {
+		// The key tells only scalars apart.
+		if cached = e.ask(t, operands); !slices.ContainsFunc(operands, func(operand *term) bool { return operand.kind.isContainer() }) {
 			e.resolver.answers.Store(key, cached)
 		}
 	}
@@ -168,17 +169,17 @@ func (e *evaluator) ask(t *term, operands []*term) answer {
 				passes = passes && holds
 			}
 		}
-		item := &term{kind: String, text: node.name, node: t.node}
+		var value *term
 		if !q.listsNames {
-			if item = export(q.path); item != nil {
-				item = spend(newMap("", item.named(node.name))).items[0]
-			}
+			value = export(q.path)
 		}
-		if fault != "" {
+		switch {
+		case fault != "":
 			return answer{kind: fault, reason: fmt.Sprintf("this query needs an export of node %s that does not resolve", node.name)}
-		}
-		if passes && item != nil {
-			items = append(items, item)
+		case passes && q.listsNames:
+			items = append(items, &term{kind: String, text: node.name, node: t.node})
+		case passes && value != nil:
+			items = append(items, spend(newMap("", value.named(node.name))).items[0])
 		}
 	}
 	if q.listsNames {

@@ -16,13 +16,15 @@ func (r *Result) reportFailingNode(found *collector, file *model.File) {
 	}
 	node := r.Including(file.Path)
 	f := finding.New(string(reclass.UnresolvedReference), file.Source().Line(0), "", "set them here, or in one of its classes")
+	const mostNamed = 8
 	var names []string
 	for _, problem := range LackedParameters(node, file) {
-		names = append(names, problem.Path[1])
-		f.Related = append(f.Related, finding.Related{Span: problem.Span, Message: problem.Path[1] + " is needed here"})
+		if names = append(names, problem.Path[1]); len(names) <= 4*mostNamed {
+			f.Related = append(f.Related, finding.Related{Span: problem.Span, Message: problem.Path[1] + " is needed here"})
+		}
 	}
 	if names != nil {
-		f.Severity, f.Message = finding.Hint, "this node does not render, because its classes need "+words.List(names, 8)
+		f.Severity, f.Message = finding.Hint, "this node does not render, because its classes need "+words.List(names, mostNamed)
 		found.add(f, node...)
 	}
 }

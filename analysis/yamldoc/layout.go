@@ -2,6 +2,7 @@ package yamldoc
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"k8s-pillar-ls/analysis/source"
@@ -71,10 +72,8 @@ func (p Pair) lines(mapping *Node) (firstWithComments, lastWithComments int) {
 	file, span := p.Key.File, p.Span()
 	first, last := file.LineOf(span.Start), file.LineOf(span.End)
 	floor := 0
-	for key, value := range mapping.Written() {
-		if key.start < p.Key.start {
-			floor = file.LineOf(Pair{key, value}.Span().End) + 1
-		}
+	if before := sort.Search(mapping.stepCount(), func(i int) bool { return mapping.step(i).start() >= span.Start }); before > 0 {
+		floor = file.LineOf(mapping.step(before-1).end()) + 1
 	}
 	for firstWithComments = first; firstWithComments > floor; firstWithComments-- {
 		if above := file.Line(firstWithComments - 1).Text(); !isComment(above) || IndentOf(above) > p.Key.Column() && floor > 0 {

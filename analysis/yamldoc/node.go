@@ -3,7 +3,6 @@ package yamldoc
 
 import (
 	"iter"
-	"sync"
 	"unsafe"
 
 	"k8s-pillar-ls/analysis/source"
@@ -189,66 +188,4 @@ func (n *Node) Get(keys ...string) *Node {
 		n = n.Pair(key).Value
 	}
 	return n.Target()
-}
-
-// A Step is one level of the way from the root to a node. Key is nil for the root and for a list item.
-type Step struct{ Key, Value *Node }
-
-// Walk calls visit for n and every value written below it, with the steps that lead there, the last being the
-// value itself. It does not follow aliases. The steps are only valid during the call.
-func (n *Node) Walk(visit func(steps []Step)) {
-	if n != nil {
-		room := stepRoom.Get().(*[16]Step)
-		walk(append(room[:0], Step{Value: n}), visit)
-		clear(room[:])
-		stepRoom.Put(room)
-	}
-}
-
-var stepRoom = sync.Pool{New: func() any { return new([16]Step) }}
-
-func walk(steps []Step, visit func([]Step)) {
-	visit(steps)
-	switch n := steps[len(steps)-1].Value; n.Kind {
-	case Map:
-		for i := 0; i < len(n.Children()); i += 2 {
-			walk(append(steps, Step{&n.Children()[i], &n.Children()[i+1]}), visit)
-		}
-	case List:
-		for i := range n.Children() {
-			walk(append(steps, Step{Value: &n.Children()[i]}), visit)
-		}
-	default:
-	}
-}
-
-// StepsTo returns the way from n to the innermost entry or item that a cursor at offset touches.
-func (n *Node) StepsTo(offset int) []Step {
-	if n == nil {
-		return nil
-	}
-	steps := []Step{{Value: n}}
-	for {
-		step, found := n.childAt(offset)
-		if !found {
-			return steps
-		}
-		steps, n = append(steps, step), step.Value
-	}
-}
-
-func (n *Node) childAt(offset int) (Step, bool) {
-	for key, value := range n.Written() {
-		if key.FullSpan().Start <= offset && offset <= int(max(key.end, value.end)) {
-			return Step{key, value}, true
-		}
-	}
-	if n.Kind == List {
-		for item := range n.Items() {
-			if item.FullSpan().Touches(offset) {
-				return Step{Value: item}, true
-			}
-		}
-	}
-	return Step{}, false
 }

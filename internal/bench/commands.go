@@ -38,10 +38,10 @@ func timeProcess(dir string, runs int, command ...string) (result timing) {
 }
 
 func timeCommands(m *models) {
-	const node = "ctl01.k8s-ha-calico.local"
+	const node, derived = "ctl01.k8s-ha-calico.local", "cmp*.k8s-ha-calico.local"
 	rows := map[string][]string{}
-	names := []string{"reclass", "check", "render --format json", "render " + node, "explain " + node + " _param:cluster_local_address", "nodes", "migrate", "diff"}
-	for _, size := range []struct{ copies, peerRuns, runs int }{{1, 3, 15}, {10, 1, 5}} {
+	names := []string{"reclass", "check", "render --format json", "render " + node, "render " + derived, "explain " + node + " _param:cluster_local_address", "nodes", "migrate", "diff"}
+	for _, size := range []struct{ copies, peerRuns, runs int }{{1, 3, 15}, {10, 1, 9}} {
 		dir := m.grown(size.copies)
 		peer := timeProcess(dir, size.peerRuns, filepath.Join(*shared, "tools/reclass-oracle"), ".")
 		rows["reclass"] = append(rows["reclass"], peer.String(), "")
@@ -65,7 +65,7 @@ func timeCommands(m *models) {
 	}
 	table("", "249 node files", "", "2,490 node files", "")
 	for _, name := range names {
-		label, _, _ := strings.Cut(strings.Replace(name, node, "NODE", 1), " _param")
+		label, _, _ := strings.Cut(strings.NewReplacer(node, "NODE", derived, "DERIVED-NODE").Replace(name), " _param")
 		row(append([]string{"`" + label + "`"}, rows[name]...)...)
 	}
 }
@@ -77,10 +77,12 @@ func timeShapes(m *models) {
 		{"one cluster of 5,000 nodes", m.wideCluster()},
 		{"one class with 100,000 keys, on 10 nodes", m.hugeClass()},
 		{"900 classes in one chain, under 100 nodes", m.deepChain()},
+		{"10,000 findings in one class", m.manyFindings()},
+		{"2,000 nodes with an inventory query each", m.queries()},
 	} {
 		cells := []string{shape.name}
 		for _, command := range [][]string{{*program, "check"}, {*program, "render", "--format", "json"}, {*program, "migrate"}} {
-			cells = append(cells, timeProcess(shape.dir, 3, command...).String())
+			cells = append(cells, timeProcess(shape.dir, 5, command...).String())
 		}
 		row(cells...)
 	}

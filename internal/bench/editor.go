@@ -18,9 +18,11 @@ const (
 	clusterClass = "classes/cluster/k8s-ha-calico/kubernetes/compute.yml"
 	// Every node includes this one.
 	commonClass = "classes/service/salt/minion/master.yml"
+	// Every Kubernetes node includes this one.
+	poolClass = "classes/system/kubernetes/pool/cluster.yml"
 )
 
-// A session is one server with the two classes open.
+// A session is one server with those classes open.
 type session struct {
 	*lsp.Client
 	root  string
@@ -28,20 +30,24 @@ type session struct {
 	edits int
 }
 
-// The peer must not ask a schema store for anything.
-var peerSettings = map[string]any{"workspace/configuration": []any{
-	lsp.Object{"validate": true, "hover": true, "completion": true, "schemaStore": lsp.Object{"enable": false}, "kubernetesCRDStore": lsp.Object{"enable": false}},
-	lsp.Object{}, lsp.Object{}, lsp.Object{}, lsp.Object{},
-}}
+// peerSettings give the peer a schema for the files of each pattern. It must not ask a schema store for anything.
+func peerSettings(schemas lsp.Object) map[string]any {
+	off := lsp.Object{"enable": false}
+	return map[string]any{"workspace/configuration": []any{
+		lsp.Object{"validate": true, "hover": true, "completion": true, "schemas": schemas, "schemaStore": off, "kubernetesCRDStore": off},
+		lsp.Object{}, lsp.Object{}, lsp.Object{}, lsp.Object{},
+	}}
+}
 
 // startSession returns the time from the start of the process to the first diagnostics of an open file.
-func startSession(root string, command ...string) (*session, time.Duration) {
+func startSession(root string, schemas lsp.Object, command ...string) (*session, time.Duration) {
 	start := time.Now()
-	s := &session{Client: must(lsp.Start(exec.Command(command[0], command[1:]...), peerSettings)), root: root, texts: map[string]string{}}
+	s := &session{Client: must(lsp.Start(exec.Command(command[0], command[1:]...), peerSettings(schemas))), root: root, texts: map[string]string{}}
 	check(s.Initialize(json.RawMessage(`{"workspace": {"configuration": true}, "textDocument": {"hover": {"contentFormat": ["markdown"]}}}`), root))
 	s.open(clusterClass)
 	first := time.Since(start)
 	s.open(commonClass)
+	s.open(poolClass)
 	return s, first
 }
 
@@ -89,13 +95,36 @@ func (s *session) timeEdits(name string) time.Duration {
 
 // request returns a call at the first parameter reference of a class, just after its colon.
 func (s *session) request(method, name string) func() {
-	const opener = "${_param:"
-	before, _, _ := strings.Cut(s.texts[name], opener)
-	position := lsp.Position{Line: strings.Count(before, "\n"), Character: len(before) - strings.LastIndex(before, "\n") - 1 + len(opener)}
+	params := s.paramsAfter("${_param:", name)
+	return func() { check(s.Call(method, params, new(json.RawMessage))) }
+}
+
+func (s *session) paramsAfter(opener, name string) lsp.Object {
+	before := s.texts[name][:strings.Index(s.texts[name], opener)+len(opener)]
+	position := lsp.Position{Line: strings.Count(before, "\n"), Character: len(before) - strings.LastIndex(before, "\n") - 1}
 	params := lsp.At(filepath.Join(s.root, name), &position)
 	params["range"], params["context"] = lsp.Range{End: lsp.Position{Line: 60}}, lsp.Object{"diagnostics": []any{}, "includeDeclaration": true, "triggerKind": 1}
 	params["newName"], params["query"] = "renamed", "address"
-	return func() { check(s.Call(method, params, new(json.RawMessage))) }
+	return params
+}
+
+// duringCheck prepares a request that comes up to 9 ms after an edit.
+func (s *session) duringCheck(name string) func() func() {
+	return func() func() {
+		defer time.Sleep(time.Duration(s.edits%10) * time.Millisecond)
+		return s.edit(name)
+	}
+}
+
+// timeNetworkKey asks about the engine key, and requires an answer.
+func (s *session) timeNetworkKey(method string) time.Duration {
+	params := s.paramsAfter("network:\n        e", poolClass)
+	return sample(200, atRest, func() {
+		var answer json.RawMessage
+		if check(s.Call(method, params, &answer)); !strings.Contains(string(answer), "CNI") {
+			log.Panicf("%s is answered with %s", method, answer)
+		}
+	})
 }
 
 func timeEditor(m *models) {
@@ -106,7 +135,7 @@ func timeEditor(m *models) {
 	for _, server := range [][]string{{lab, *peer, "--stdio"}, {lab, *program}, {m.grown(10), *program}} {
 		var times []time.Duration
 		for i := range 5 {
-			s, took := startSession(server[0], server[1:]...)
+			s, took := startSession(server[0], lsp.Object{}, server[1:]...)
 			if times = append(times, took); i == 4 {
 				sessions = append(sessions, s)
 			} else {
@@ -127,6 +156,16 @@ func timeEditor(m *models) {
 	}
 	each("edit to diagnostics, cluster class", true, func(s *session) time.Duration { return s.timeEdits(clusterClass) })
 	each("edit to diagnostics, common class", true, func(s *session) time.Duration { return s.timeEdits(commonClass) })
+	// Without a schema the peer has nothing to say, so for these two it gets ours.
+	informed, _ := startSession(lab, m.peerSchemas(), *peer, "--stdio")
+	for _, method := range []string{"hover", "completion"} {
+		cells := []string{method + " at a network key"}
+		for _, s := range []*session{informed, sessions[1], sessions[2]} {
+			cells = append(cells, spell(s.timeNetworkKey("textDocument/"+method)))
+		}
+		row(cells...)
+	}
+	check(informed.Stop())
 	for _, method := range []string{"hover", "completion", "definition"} {
 		for _, class := range [][2]string{{"cluster class", clusterClass}, {"common class", commonClass}} {
 			each(method+", "+class[0], method != "definition", func(s *session) time.Duration {
@@ -134,7 +173,7 @@ func timeEditor(m *models) {
 			})
 		}
 		each(method+", common class, while it is checked again", false, func(s *session) time.Duration {
-			return sample(40, func() func() { return s.edit(commonClass) }, s.request("textDocument/"+method, commonClass))
+			return sample(100, s.duringCheck(commonClass), s.request("textDocument/"+method, commonClass))
 		})
 	}
 	for _, method := range []string{"references", "inlayHint", "codeLens", "semanticTokens/full", "documentSymbol"} {

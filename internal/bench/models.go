@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"k8s-pillar-ls/schema"
 )
 
 // models writes the models to time into a scratch folder.
@@ -73,4 +75,28 @@ parameters:
 `, i, i/250, i%250)
 	}
 	return m.write("wide", files)
+}
+
+// manyFindings has 10,000 repeated keys in one class.
+func (m *models) manyFindings() string {
+	var text strings.Builder
+	for i := range 10_000 {
+		fmt.Fprintf(&text, "  k%d: 1\n  k%[1]d: 2\n", i)
+	}
+	return m.write("findings", map[string]string{"classes/a.yml": "parameters:\n" + text.String(), "nodes/n.yml": "classes: [a]\n"})
+}
+
+// queries has 2,000 nodes that each ask for the addresses of those with their own role.
+func (m *models) queries() string {
+	files := map[string]string{"classes/a.yml": "exports: {ip: '${ip}', role: '${role}'}\nparameters:\n  peers: $[ exports:ip if exports:role == self:role ]\n"}
+	for i := range 2000 {
+		files[fmt.Sprintf("nodes/n%d.yml", i)] = fmt.Sprintf("classes: [a]\nparameters: {ip: 10.0.%d.%d, role: r%d}\n", i/250, i%250, i%20)
+	}
+	return m.write("queries", files)
+}
+
+// peerSchemas writes the network schema as one for class files, and returns the peer's setting for it.
+func (m *models) peerSchemas() map[string]any {
+	dir := m.write("schemas", map[string]string{"network.json": schema.JSON, "class.json": `{"properties": {"parameters": {"$ref": "network.json"}}}`})
+	return map[string]any{filepath.Join(dir, "class.json"): "*.yml"}
 }
