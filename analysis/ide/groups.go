@@ -39,12 +39,21 @@ var sightingRoom = sync.Pool{New: func() any { return new([]sighting) }}
 
 // onEach looks at the target's nodes side by side, since nearly all of the time goes to waiting for memory.
 func (t *target) onEach(seen []sighting) {
-	const batchSize = 512
-	parallel.For(context.Background(), (len(seen)+batchSize-1)/batchSize, func(batch int) {
-		for i := batch * batchSize; i < min((batch+1)*batchSize, len(seen)); i++ {
-			_, seen[i].value = t.on(t.nodes[i])
-			seen[i].kind, seen[i].text = seen[i].value.Scalar()
-			seen[i].place = seen[i].value.Written()
+	const share, batchSize = 2048, 32
+	parallel.For(context.Background(), (len(seen)+share-1)/share, func(number int) {
+		end := min((number+1)*share, len(seen))
+		var pillars [batchSize]*reclass.Pillar
+		for start := number * share; start < end; start += batchSize {
+			batch := t.nodes[start:min(start+batchSize, end)]
+			for i, node := range batch {
+				pillars[i] = node.Pillar
+			}
+			reclass.Prefetch(pillars[:len(batch)], t.path)
+			for i, node := range batch {
+				_, value := t.on(node)
+				kind, text := value.Scalar()
+				seen[start+i] = sighting{scalar{kind, text}, value, value.Written()}
+			}
 		}
 	})
 }

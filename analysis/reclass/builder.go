@@ -25,9 +25,7 @@ type draftMap struct {
 
 // NewBuilder starts the entity of the named node, which file gives rise to.
 func (o *Options) NewBuilder(name string, file *source.File) *Builder {
-	entity := newEntity(name, file)
-	entity.origins = map[*term]Value{}
-	return &Builder{compiler: compiler{Options: o, entity: entity}}
+	return &Builder{compiler: compiler{Options: o, entity: newEntity(name, file)}}
 }
 
 // AddClass appends a class entry, which at stands for if it is not nil.
@@ -92,7 +90,8 @@ func (b *Builder) set(path []string, t *term, from Value) {
 		t.flags |= sensitive
 	}
 	if t.flags &^= typedKey; from.Exists() && from.Text() == t.text {
-		b.entity.origins[t] = from
+		b.entity.origins = append(b.entity.origins, origin{t, from})
+		t.origin = int32(len(b.entity.origins))
 	}
 	at := &b.root
 	for _, name := range path {

@@ -12,7 +12,7 @@ func (p *Pillar) consults(t *term, matches func(path []string) bool, budget *int
 	if *budget--; *budget < 0 || t.kind == kindTemplate && t.more.query != nil {
 		return true
 	}
-	if origin := p.Node.Entity.origins[t]; origin.term != nil && origin.pillar.consults(origin.term, matches, budget) {
+	if origin := p.originOf(t); origin.term != nil && origin.pillar.consults(origin.term, matches, budget) {
 		return true
 	}
 	if t.kind == kindTemplate {

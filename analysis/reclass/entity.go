@@ -27,7 +27,23 @@ type Entity struct {
 	// partial is set when a part of the file could not be read, so that it may set more than it seems to.
 	partial bool
 	// origins leads from the values of a generated node to the values that they were made from.
-	origins map[*term]Value
+	origins []origin
+}
+
+type origin struct {
+	of   *term
+	from Value
+}
+
+// originOf returns what a term of a generated node was made from. It is Absent for any other, a copy included.
+func (p *Pillar) originOf(t *term) Value {
+	if t.origin == 0 {
+		return Value{}
+	}
+	if origins := p.Node.Entity.origins; int(t.origin) <= len(origins) && origins[t.origin-1].of == t {
+		return origins[t.origin-1].from
+	}
+	return Value{}
 }
 
 // A Retyping is text that Salt writes into a node's file without its quotes.

@@ -54,7 +54,7 @@ func (v Value) Source() Value {
 		_, target := v.pillar.Follow(t.more.parts[0].reference)
 		return target
 	}
-	return v.pillar.Node.Entity.origins[t]
+	return v.pillar.originOf(t)
 }
 
 // Origin follows Source to its end: the value whose line states what this one is.

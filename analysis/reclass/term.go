@@ -77,6 +77,8 @@ const (
 // What a look-up reads comes first, to lie in one cache line.
 type term struct {
 	hash nameHash
+	// origin is a position in the origins of a generated node, plus one.
+	origin int32
 	// size counts the terms below this one.
 	size  uint16
 	kind  Kind
