@@ -27,7 +27,7 @@ test-long:
 
 fuzz:
 	for target in yamldoc/FuzzSpans yamldoc/FuzzEdits yamldoc/FuzzStream reclass/FuzzReferencesAndQueries reclass/FuzzNodes ide/FuzzCursorContext; do \
-		$(GO) test ./analysis/$${target%/*} -run '^$$' -fuzz $${target#*/} -fuzztime 1m || exit; \
+		$(GO) test ./analysis/$${target%/*} -run '^$$' -fuzz $${target#*/} -fuzztime 1m -fuzzminimizetime 10x || exit; \
 	done
 
 lint:

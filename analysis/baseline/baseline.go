@@ -11,6 +11,7 @@ import (
 
 	"k8s-pillar-ls/analysis/finding"
 	"k8s-pillar-ls/analysis/model"
+	"k8s-pillar-ls/analysis/secret"
 	"k8s-pillar-ls/analysis/source"
 )
 
@@ -123,7 +124,14 @@ func (b *Baseline) Filter(m *model.Model, findings []*finding.Finding) []*findin
 		left[e.Identity] = &e
 	}
 	return slices.DeleteFunc(slices.Clone(findings), func(f *finding.Finding) bool {
-		known := left[Identify(m, f)]
+		identity := Identify(m, f)
+		known := left[identity]
+		// A stored baseline may name the piece of a secret that the finding hides.
+		for i := 0; known == nil && identity.Subject == secret.Mask && i < len(b.Findings); i++ {
+			if e := left[b.Findings[i].Identity]; e.Count > 0 && e.File == identity.File && e.Key == identity.Key && e.Rule == identity.Rule {
+				known = e
+			}
+		}
 		if known == nil || known.Count <= 0 || breaksNodes(f) && slices.ContainsFunc(f.Nodes, func(node string) bool {
 			_, listed := slices.BinarySearch(known.Nodes, node)
 			return !listed

@@ -49,7 +49,11 @@ func (f facts) expand(template string) (string, bool) {
 		}
 		return match
 	})
-	return text, !strings.Contains(text, "<<") || !placeholder.MatchString(text)
+	return text, isComplete(text)
+}
+
+func isComplete(text string) bool {
+	return !strings.Contains(text, "<<") || !placeholder.MatchString(text)
 }
 
 // A rule is one entry of class_mapping.
@@ -109,7 +113,7 @@ func (f facts) judge(r rule) verdict {
 func (f facts) judgeCondition(c condition) verdict {
 	wanted, _ := f.expand(c.wanted)
 	known, isSet := f[c.fact]
-	if known.isPrefix = known.isPrefix || !isSet; c.fact == "" {
+	if known.isPrefix = known.isPrefix || !isSet || !isComplete(known.text); c.fact == "" {
 		if text, complete := f.expand(c.subject); complete {
 			known = fact{text: text}
 		}

@@ -9,7 +9,7 @@ import (
 )
 
 // ListMachines lists the machines, in order of ID, without evaluating more than their names need.
-// Their pillars are drafts, and those that a master generates have none.
+// Their pillars are drafts, and most that a master generates have none.
 // The queries of a Salt master see only the node files here, since the rest depends on it.
 func (m *Model) ListMachines() []*Node {
 	resolver := &reclass.Resolver{Options: m.Config.Reclass, Classes: library{m}}
@@ -21,6 +21,13 @@ func (m *Model) ListMachines() []*Node {
 	}
 	c := census{Model: m, ctx: context.Background(), resolver: resolver, drafts: true}
 	c.run()
+	// A draft is for one goroutine, and these read their master's.
+	for _, node := range c.nodes {
+		if node.Master != nil && node.Cluster == "" {
+			node.Pillar = resolver.Draft(node.input())
+			m.describe(node)
+		}
+	}
 	return c.nodes
 }
 
@@ -28,7 +35,10 @@ func (m *Model) ListMachines() []*Node {
 func (m *Model) inventory() []*reclass.Node {
 	var inputs []*reclass.Node
 	for _, node := range m.ListMachines() {
-		if input := node.input(); node.Origin != inventory.Mapping && node.ID == input.Name {
+		if node.Origin == inventory.Mapping {
+			continue
+		}
+		if input := node.input(); node.ID == input.Name {
 			inputs = append(inputs, input)
 		}
 	}

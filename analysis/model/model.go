@@ -213,6 +213,18 @@ func (m *Model) Covers(path string) bool {
 // Files returns every file of the model. The caller must not change the slice.
 func (m *Model) Files() []*File { return m.files }
 
+// GuessSize returns about how many bytes the files hold, going by a few of them.
+func (m *Model) GuessSize() (bytes int64) {
+	const samples = 64
+	step := len(m.files)/samples + 1
+	for i := 0; i < len(m.files); i += step {
+		if info, err := m.FS.Stat(m.files[i].Path); err == nil {
+			bytes += min(info.Size(), source.MaxFileSize) * int64(step)
+		}
+	}
+	return bytes
+}
+
 // Folders returns the folders that hold the classes and nodes.
 func (m *Model) Folders() []string { return m.tree.folders }
 

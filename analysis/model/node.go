@@ -25,8 +25,9 @@ type Node struct {
 	Origin  inventory.Origin
 	Cluster string
 	// Place is the node's file or entry, and Entry the path of that entry.
-	Place  source.Span
-	Entry  string
+	Place source.Span
+	Entry string
+	// Pillar may be nil only in what ListMachines returns.
 	Pillar *reclass.Pillar
 	// Master is the node whose reclass:storage makes this one.
 	Master *Node

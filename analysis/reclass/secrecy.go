@@ -42,7 +42,9 @@ func (t *term) markSecretReferences() {
 	for _, part := range t.more.parts {
 		if reference := part.reference; reference != nil {
 			reference.isSecret = reference.isSecret || isUnderSecret
-			reference.mayBeText = isOneLineOfText && len(reference.Path) == 1 && (isUnderSecret || secret.IsContent(t.text))
+			// Neither ${_param:… nor a long path comes about by chance.
+			isMeant := reference.Path == nil || len(reference.Path) > 2 || len(reference.Path) == 2 && strings.HasPrefix(reference.Path[0], "_")
+			reference.mayBeText = isOneLineOfText && !isMeant && (isUnderSecret || secret.IsContent(t.text))
 		}
 	}
 }

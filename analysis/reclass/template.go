@@ -26,7 +26,7 @@ type Reference struct {
 	anchored bool
 	// isSecret is set when Path passes a secret's key, or when the reference makes up a secret.
 	isSecret bool
-	// mayBeText is set for one word in the midst of a secret, which may be a part of that and not meant as a reference.
+	// mayBeText is set in the midst of a secret, for what may be a part of that and not meant as a reference.
 	mayBeText bool
 }
 

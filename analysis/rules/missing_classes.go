@@ -10,6 +10,7 @@ import (
 	"k8s-pillar-ls/analysis/finding"
 	"k8s-pillar-ls/analysis/model"
 	"k8s-pillar-ls/analysis/reclass"
+	"k8s-pillar-ls/analysis/secret"
 	"k8s-pillar-ls/analysis/source"
 	"k8s-pillar-ls/analysis/suggest"
 	"k8s-pillar-ls/analysis/words"
@@ -53,6 +54,9 @@ func (r *Result) reportAbsentClasses(found *collector) {
 				continue
 			case isService && (node.IsMachine() || len(r.Machines) == 0):
 				formula, _, _ := strings.Cut(rest, ".")
+				if include.IsSecret {
+					formula = secret.Mask
+				}
 				tree, r.absent.formulas[formula] = &service, earliest(r.absent.formulas[formula], span)
 			case isService:
 				continue

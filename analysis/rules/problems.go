@@ -10,6 +10,7 @@ import (
 	"k8s-pillar-ls/analysis/model"
 	"k8s-pillar-ls/analysis/parallel"
 	"k8s-pillar-ls/analysis/reclass"
+	"k8s-pillar-ls/analysis/secret"
 )
 
 // A failure is one problem with all the nodes that have it.
@@ -72,7 +73,9 @@ func (r *Result) reportProblems(ctx context.Context, found *collector) {
 func problemFinding(failure *failure) *finding.Finding {
 	pillar := failure.nodes[0].Pillar
 	f := finding.New(string(failure.Kind), failure.Span, pillar.Describe(failure.Problem), "")
-	if f.Subject = failure.Class; failure.Reference != nil {
+	if f.Subject = failure.Class; failure.Reference != nil && failure.Reference.MayBeText() {
+		f.Subject = secret.Mask
+	} else if failure.Reference != nil {
 		f.Subject = pillar.Options.SpellWritten(failure.Reference)
 	}
 	for _, related := range failure.Related {

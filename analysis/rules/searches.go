@@ -77,7 +77,7 @@ type filesByKey map[string][2]*model.File
 
 // firstSetters goes through the files once for all keys of a mapping, since most that are missing are parameters.
 func (s *searches) firstSetters(mapping []string) filesByKey {
-	search, _ := s.keysAt.LoadOrStore(strings.Join(mapping, "\x00"), sync.OnceValue(func() filesByKey {
+	search, _ := s.keysAt.LoadOrStore(fmt.Sprintf("%q", mapping), sync.OnceValue(func() filesByKey {
 		found := filesByKey{}
 		for _, file := range s.model.Files() {
 			if file.Content().Entity == nil {

@@ -95,19 +95,19 @@ var isOrdinary = func() (table [256]bool) {
 }()
 
 func firstUnreadable(text string) (offset int, message string) {
-	for i, size := 0, 0; i < len(text); i += size {
-		for i < len(text) && isOrdinary[text[i]] {
-			i++
+	for i := 0; i < len(text); i++ {
+		if isOrdinary[text[i]] {
+			continue
 		}
-		var r rune
-		switch r, size = utf8.DecodeRuneInString(text[i:]); {
-		case size == 0:
+		switch r, size := utf8.DecodeRuneInString(text[i:]); {
 		case r == 0:
 			return i, "the file holds a NUL byte, so it is binary or UTF-16; save it as UTF-8 text"
 		case r == utf8.RuneError && size == 1:
 			return i, fmt.Sprintf("byte 0x%02X is not UTF-8, so reclass cannot read the file; save it as UTF-8", text[i])
 		case r < 0xa0 && r != 0x85 || r == 0xfffe || r == 0xffff:
 			return i, fmt.Sprintf("YAML does not allow the control character U+%04X; remove it", r)
+		default:
+			i += size - 1
 		}
 	}
 	return -1, ""

@@ -6,15 +6,19 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
+
+	"k8s-pillar-ls/analysis"
 )
 
 // Reading a model makes twice as much garbage as it keeps, so a collector that starts small runs dozens of times.
 // It waits instead for a heap in proportion to the model: once for the parser's garbage, and then for twice as much.
 const (
-	leastHeap    = 112 << 20
-	heapPerFile  = 24 << 10
-	mostHeap     = 700 << 20
-	laterPercent = 130
+	leastHeap   = 112 << 20
+	heapPerFile = 24 << 10
+	// mostHeapPerByte is for a model of unusually small files.
+	mostHeapPerByte = 32
+	mostHeap        = 700 << 20
+	laterPercent    = 130
 
 	// So much of the heap gets huge pages before the model's size is known. The first use of one can take milliseconds,
 	// so a server has no more than loading will use.
@@ -58,11 +62,14 @@ func follow(heaps []int, version int) {
 
 // prepareForWholeModel readies the memory for listing a model's files and reading them all, with huge pages for the
 // given size. The function that it returns makes room for a large model, once its files are counted.
-func prepareForWholeModel(stretch int) (fitHeapTo func(files int)) {
+func prepareForWholeModel(stretch int) (fitHeapTo func(...*analysis.Snapshot)) {
 	useHugePages(stretch)
 	collectAt(leastHeap)
-	return func(files int) {
-		heap := min(files, mostHeap/heapPerFile) * heapPerFile
+	return func(snapshots ...*analysis.Snapshot) {
+		heap := 0
+		for _, snapshot := range snapshots {
+			heap += int(min(int64(len(snapshot.Files()))*heapPerFile, snapshot.GuessSize()*mostHeapPerByte, int64(mostHeap-heap)))
+		}
 		if heap > stretch {
 			collectAt()
 			useHugePages(2 * heap)

@@ -7,7 +7,8 @@ import (
 )
 
 // useHugePages spares a large check most of its page faults, which are a sixth of its time in a virtual machine.
-// Go has no setting for it, so a stretch of the heap is marked and then handed back. It takes no memory until used.
+// Go has no setting for it, so a stretch of the heap is marked and then handed back. It takes no memory until used,
+// but for the part that an earlier call has marked.
 func useHugePages(size int) {
 	// The runtime dies when it is refused memory, as under ulimit -v, so the system is asked first.
 	trial, err := syscall.Mmap(-1, 0, size+size/2, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)

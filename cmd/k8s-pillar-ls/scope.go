@@ -45,7 +45,6 @@ func openScope(args []string) (*scope, error) {
 		}
 		s.paths, locations = append(s.paths, path), append(locations, analysis.Locate(disk, path, info.IsDir())...)
 	}
-	files := 0
 	for _, location := range analysis.MergeLocations(locations) {
 		location.ReadsAll = true
 		snapshot, err := analysis.Open(disk, location)
@@ -54,10 +53,10 @@ func openScope(args []string) (*scope, error) {
 		}
 		// Below the paths, a folder that is merely named classes is no model.
 		if slices.ContainsFunc(s.paths, func(path string) bool { return source.Within(location.Root, path) }) || snapshot.IsModel() {
-			s.snapshots, files = append(s.snapshots, snapshot), files+len(snapshot.Files())
+			s.snapshots = append(s.snapshots, snapshot)
 		}
 	}
-	fitHeapTo(files)
+	fitHeapTo(s.snapshots...)
 	return s, nil
 }
 
@@ -102,7 +101,7 @@ func (r *rootFlag) openWhole() (*analysis.Snapshot, error) {
 	fitHeapTo := prepareForWholeModel(commandStretch)
 	snapshot, err := r.open()
 	if err == nil {
-		fitHeapTo(len(snapshot.Files()))
+		fitHeapTo(snapshot)
 	}
 	return snapshot, err
 }

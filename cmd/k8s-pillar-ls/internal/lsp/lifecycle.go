@@ -8,6 +8,8 @@ import (
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
+
+	"k8s-pillar-ls/analysis"
 )
 
 // capabilities holds what the client can do, as far as it matters here. What it leaves out, it cannot.
@@ -63,13 +65,13 @@ func (s *server) initialize(raw *protocol.LSPAny) reply {
 		roots = append(roots, uri.File(params.RootPath))
 	}
 	s.workspace.ChangeFolders(pathsOf(roots), nil)
-	files := 0
+	var snapshots []*analysis.Snapshot
 	for _, project := range s.workspace.Projects() {
 		if project.Snapshot != nil {
-			files += len(project.Snapshot.Files())
+			snapshots = append(snapshots, project.Snapshot)
 		}
 	}
-	s.willRead(files)
+	s.willRead(snapshots...)
 	s.phase.Store(int32(running))
 	return func(context.Context) (any, error) {
 		return &protocol.InitializeResult{

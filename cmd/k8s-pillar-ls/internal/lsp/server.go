@@ -34,7 +34,7 @@ const (
 
 type server struct {
 	version  string
-	willRead func(files int)
+	willRead func(...*analysis.Snapshot)
 	stream   *stream
 	conn     jsonrpc2.Conn
 	// lifetime ends when the server does.
@@ -60,8 +60,8 @@ type handler func(s *server, params []byte) (reply, error)
 type reply func(ctx context.Context) (any, error)
 
 // Serve speaks the protocol until the client leaves. It reports whether the client asked it to shut down first.
-// willRead is told how many files the client's first folders have, before they are read.
-func Serve(ctx context.Context, in io.Reader, out io.Writer, version string, willRead func(files int)) bool {
+// willRead is told of the models in the client's first folders, before their files are read.
+func Serve(ctx context.Context, in io.Reader, out io.Writer, version string, willRead func(...*analysis.Snapshot)) bool {
 	s := &server{version: version, willRead: willRead, workspace: analysis.NewWorkspace(source.Disk{})}
 	s.lifetime, s.exit = context.WithCancel(context.WithValue(ctx, ownMessage{}, true))
 	s.stream = newStream(in, out)
