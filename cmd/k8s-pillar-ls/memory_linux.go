@@ -1,14 +1,12 @@
 package main
 
 import (
-	"runtime"
 	"runtime/debug"
 	"syscall"
 )
 
 // useHugePages spares a large check most of its page faults, which are a sixth of its time in a virtual machine.
-// Go has no setting for it, so a stretch of the heap is marked and then handed back. It takes no memory until used,
-// but for the part that an earlier call has marked.
+// Go has no setting for it, so a stretch of the heap is marked and then handed back. It takes no memory until used.
 func useHugePages(size int) {
 	// The runtime dies when it is refused memory, as under ulimit -v, so the system is asked first.
 	trial, err := syscall.Mmap(-1, 0, size+size/2, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
@@ -16,12 +14,12 @@ func useHugePages(size int) {
 		return
 	}
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
-	// Go clears a piece that it has handed out before, so one that is partly new would be touched ahead of the advice.
+	// Go clears all of a piece if any of it has been in use, so the pieces are small.
 	const piece = serverStretch
 	var pieces [][]byte
 	for range size / piece {
 		pieces = append(pieces, make([]byte, piece))
 		_ = syscall.Madvise(pieces[len(pieces)-1], syscall.MADV_HUGEPAGE) // it is only advice
 	}
-	runtime.GC()
+	debug.FreeOSMemory()
 }
