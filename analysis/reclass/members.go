@@ -82,7 +82,7 @@ func (t *term) member(name nameHash) *term {
 func (t *term) isNamed(name nameHash) bool { return t.hash == name && t.flags&typedKey == 0 }
 
 // Prefetch brings the way to a path into the processor's cache for some pillars that are about to be read.
-// Taking each step for all of them lets their waits for memory overlap, which makes the reading several times as fast.
+// Taking each step for all of them lets their waits for memory overlap.
 func Prefetch(pillars []*Pillar, path []string) {
 	terms := make([]*term, 0, 32)
 	for _, pillar := range pillars {

@@ -5,8 +5,8 @@ import (
 	"unsafe"
 )
 
-// A resultTable maps pending terms to their values. It is asked at every reference of every node, and the builtin map
-// takes three times as long. The zero table is empty.
+// A resultTable maps pending terms to their values. It is asked at every reference of every node, so it does
+// without the builtin map's generality. The zero table is empty.
 type resultTable struct {
 	// slots is open-addressed, and at most half full.
 	slots []resultSlot
