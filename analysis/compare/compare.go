@@ -84,12 +84,10 @@ func Against(ctx context.Context, after *model.Model, earlier source.FS) (*Resul
 	}
 
 	c := comparison{before, after}
-	pairs := model.Pair(oldNodes, current.Machines)
-	result := &Result{Nodes: make([]NodeChanges, len(pairs))}
-	parallel.For(ctx, len(pairs), func(i int) {
-		node := pairs[i].Either()
-		result.Nodes[i] = NodeChanges{node.ID, node.Origin == inventory.Mapping, c.node(pairs[i])}
-	})
+	result := &Result{Nodes: parallel.Map(ctx, model.Pair(oldNodes, current.Machines), func(pair model.NodePair) NodeChanges {
+		node := pair.Either()
+		return NodeChanges{node.ID, node.Origin == inventory.Mapping, c.node(pair)}
+	})}
 	result.Nodes = slices.DeleteFunc(result.Nodes, func(node NodeChanges) bool { return node.Changes == nil })
 	slices.SortFunc(result.Nodes, func(a, b NodeChanges) int { return cmp.Compare(a.ID, b.ID) })
 	for _, node := range current.Machines {

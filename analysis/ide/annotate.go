@@ -82,7 +82,7 @@ func (v *View) Reach() (text string, hasNodes bool) {
 	switch nodes := v.Including(v.Open.Path); {
 	case v.content().IsPillar:
 		return "", false
-	case len(nodes) == 0 || !nodes[0].IsMachine():
+	case !v.HasMachines(v.Open):
 		return "No node includes this class", false
 	case v.Open.Role == model.NodeFile:
 		if v.Failure(nodes[0]) != nil {

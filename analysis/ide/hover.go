@@ -91,7 +91,7 @@ func (w *hoverWriter) describeClasses(t *target) {
 			w.add("Class " + w.Code(name) + " does not exist.")
 		default:
 			reach := "No node includes it."
-			if nodes := w.Including(file.Path); len(nodes) > 0 && nodes[0].IsMachine() {
+			if nodes := w.Including(file.Path); w.HasMachines(file) {
 				reach = fmt.Sprintf("Included by %s: %s", words.Count(len(nodes), "node"), w.nodeNames(nodes, len(nodes)))
 			}
 			w.add("Class "+w.Code(name), w.Link(w.Config.Relative(file.Path), file.Source().Span(0, 0)), reach)

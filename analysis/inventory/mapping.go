@@ -110,14 +110,21 @@ func (f facts) judge(r rule) verdict {
 	return result
 }
 
+// subjectOf returns what is known of the text that a condition is about.
+func (f facts) subjectOf(c condition) fact {
+	if c.fact != "" {
+		known, isSet := f[c.fact]
+		return fact{known.text, known.isPrefix || !isSet || !isComplete(known.text)}
+	}
+	if text, complete := f.expand(c.subject); complete {
+		return fact{text: text}
+	}
+	return fact{isPrefix: true}
+}
+
 func (f facts) judgeCondition(c condition) verdict {
 	wanted, _ := f.expand(c.wanted)
-	known, isSet := f[c.fact]
-	if known.isPrefix = known.isPrefix || !isSet || !isComplete(known.text); c.fact == "" {
-		if text, complete := f.expand(c.subject); complete {
-			known = fact{text: text}
-		}
-	}
+	known := f.subjectOf(c)
 	switch {
 	case c.byPrefix && strings.HasPrefix(known.text, wanted), !known.isPrefix && known.text == wanted:
 		return always

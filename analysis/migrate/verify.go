@@ -31,8 +31,7 @@ func (p *Plan) verify(ctx context.Context, before *model.Resolution, chains []*c
 		}
 	}
 
-	reasons := make([]string, len(trial.Nodes))
-	parallel.For(ctx, len(trial.Nodes), func(i int) { reasons[i] = members[trial.Nodes[i].Before].judge(trial.Nodes[i]) })
+	reasons := parallel.Map(ctx, trial.Nodes, func(pair model.NodePair) string { return members[pair.Before].judge(pair) })
 	p.After, p.Verified = trial.After.Model, nil
 	faults := map[*chain]Remark{}
 	for i, pair := range trial.Nodes {

@@ -2,7 +2,6 @@
 package rules
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -55,8 +54,10 @@ type nodeReport struct {
 
 // Check resolves a model and runs every rule. earlier and progress may be nil.
 func Check(ctx context.Context, m *model.Model, earlier *Memo, progress func(done, total int)) (*Result, error) {
-	earlier = cmp.Or(earlier, new(Memo))
-	go schema.Prepare()
+	if earlier == nil {
+		earlier = new(Memo)
+		go schema.Prepare()
+	}
 	// This is what reads the files, so each is checked while the processor still has it at hand.
 	files := parallel.Map(ctx, m.Files(), func(file *model.File) *fileReport {
 		if known := earlier.files[file.Content()]; known != nil {

@@ -52,11 +52,9 @@ func (r *Result) reportProblems(ctx context.Context, found *collector) {
 		return node.IsMachine() || problem.Kind != reclass.UnresolvedReference && problem.Kind != reclass.KeyOrder
 	}
 	failures := groupProblems(r.All, isSettled)
-	findings := make([]*finding.Finding, len(failures))
-	parallel.For(ctx, len(failures), func(i int) {
-		failure := failures[i]
+	findings := parallel.Map(ctx, failures, func(failure *failure) *finding.Finding {
 		f := problemFinding(failure)
-		switch findings[i] = f; {
+		switch {
 		case failure.Kind == reclass.UnresolvedReference && failure.Path != nil:
 			r.explainUnresolved(f, failure)
 		case failure.Kind == reclass.ClassNotFound && failure.Class != "":
@@ -64,6 +62,7 @@ func (r *Result) reportProblems(ctx context.Context, found *collector) {
 		case failure.Kind == reclass.KeyOrder:
 			f.Remedy = "set the value that is referred to in an earlier key or class"
 		}
+		return f
 	})
 	for i := 0; i < len(failures) && ctx.Err() == nil; i++ {
 		found.add(findings[i], failures[i].nodes...)
@@ -104,11 +103,10 @@ func (r *Result) explainMissingClass(f *finding.Finding, failure *failure) {
 
 // reportOpenReferences hints at what a class that no node includes leaves for its node to set.
 func (r *Result) reportOpenReferences(found *collector, file *model.File) {
-	nodes := r.Including(file.Path)
-	if len(nodes) == 0 || nodes[0].IsMachine() {
+	if r.HasMachines(file) {
 		return
 	}
-	for _, failure := range groupProblems(nodes, func(_ *model.Node, problem *reclass.Problem) bool {
+	for _, failure := range groupProblems(r.Including(file.Path), func(_ *model.Node, problem *reclass.Problem) bool {
 		return problem.Kind == reclass.UnresolvedReference && problem.Span.File == file.Source()
 	}) {
 		f := problemFinding(failure)

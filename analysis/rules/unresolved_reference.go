@@ -26,11 +26,14 @@ func (r *Result) explainUnresolved(f *finding.Finding, failure *failure) {
 	written := options.JoinPath(path)
 	f.Message += " on " + words.List(distinctIDs(failure.nodes), 1)
 	fixable := reference.Path != nil && strings.HasPrefix(f.Span.Text(), options.ReferenceOpen)
-	if reference.MayBeText() {
-		f.Remedy = fmt.Sprintf("if this is a part of the secret, write %s%s to keep it from reclass", options.Escape, options.ReferenceOpen)
+	suggestEscape := func(what string) {
+		f.Remedy = fmt.Sprintf("if this is %s, write %s%s to keep it from reclass", what, options.Escape, options.ReferenceOpen)
 		if fixable {
 			f.Fixes = escapeFix(options, reference, f.Span)
 		}
+	}
+	if reference.MayBeText() {
+		suggestEscape("a part of the secret")
 	}
 	if !slices.Equal(pillar.ShownPath(reference, path), path) {
 		return
@@ -48,10 +51,7 @@ func (r *Result) explainUnresolved(f *finding.Finding, failure *failure) {
 			f.Fixes = finding.Replace("Change to "+options.SpellReference(meant), f.Span, options.SpellReference(meant), finding.ChangesValue)
 		}
 	case shellVariable.MatchString(written) || len(path) == 1 && reference.Node.Style == yamldoc.BlockText:
-		f.Remedy = fmt.Sprintf("if this is a shell variable, write %s%s to keep it from reclass", options.Escape, options.ReferenceOpen)
-		if fixable {
-			f.Fixes = escapeFix(options, reference, f.Span)
-		}
+		suggestEscape("a shell variable")
 	case parent.Kind() == reclass.List:
 		f.Remedy = "reclass takes a list index anywhere in a path but at its end; give the item a parameter of its own"
 	case parent.Kind().IsScalar() && parent.Kind() != reclass.Null:

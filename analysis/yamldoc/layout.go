@@ -48,7 +48,7 @@ func (n *Node) Column() int {
 
 // Span covers the entry from its key to the end of its value.
 func (p Pair) Span() source.Span {
-	return p.Key.File.Span(p.Key.FullSpan().Start, int(max(p.Key.end, p.Value.end)))
+	return p.Key.File.Span(Step(p).start(), Step(p).end())
 }
 
 // SpanToNextEntry covers the entry and the comments that follow it.

@@ -53,12 +53,14 @@ func Parse(file *source.File) *Doc {
 		return doc
 	}
 	if len(file.Text) > MaxNodes {
+		if separatorsIn(file.Text) > MaxNodes {
+			doc.Errors = []Error{{Span: file.Span(0, 0), Message: tooManyMessage, Limit: true}}
+			return doc
+		}
 		largeFiles.Lock()
 		defer largeFiles.Unlock()
 	}
-	if len(file.Text) > MaxNodes && separatorsIn(file.Text) > MaxNodes {
-		doc.Errors = []Error{{Span: file.Span(0, 0), Message: tooManyMessage, Limit: true}}
-	} else if tree, linesBefore := decodeInStream(file.Text); tree != nil {
+	if tree, linesBefore := decodeInStream(file.Text); tree != nil {
 		convert(doc, file.Text, tree, linesBefore)
 	} else {
 		parseAlone(doc)

@@ -94,10 +94,8 @@ func (s *server) showMessage(text string) {
 
 // candidates returns the machines that include the file, or all if there are none.
 func (o order) candidates() []*model.Node {
-	if o.file != nil {
-		if nodes := o.report.Including(o.file.Path); len(nodes) > 0 && nodes[0].IsMachine() {
-			return nodes
-		}
+	if o.file != nil && o.report.HasMachines(o.file) {
+		return o.report.Including(o.file.Path)
 	}
 	return o.report.Machines
 }
