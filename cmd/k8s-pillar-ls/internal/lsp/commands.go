@@ -205,6 +205,6 @@ func (o order) planMigration(ctx context.Context) (any, error) {
 	}
 	return map[string]any{
 		"files": len(migration.Rewrites), "complete": migration.IsComplete(), "summary": migration.Summary(settings.Relative, false),
-		"diff": patch.String(), "edit": o.workspaceEdit(migration.Rewrites, o.client.Workspace.WorkspaceEdit.DocumentChanges),
+		"diff": patch.String(), "edit": o.workspaceEdit(o.positions, migration.Rewrites),
 	}, nil
 }

@@ -10,13 +10,24 @@ import (
 	"k8s-pillar-ls/analysis/ide"
 )
 
+// A codeAction is the protocol's, with the product's kind of edit.
+type codeAction struct {
+	Title       string                      `json:"title"`
+	Kind        protocol.CodeActionKind     `json:"kind"`
+	Diagnostics []protocol.Diagnostic       `json:"diagnostics,omitzero"`
+	IsPreferred bool                        `json:"isPreferred,omitzero"`
+	Disabled    protocol.CodeActionDisabled `json:"disabled,omitzero"`
+	Edit        *workspaceEdit              `json:"edit,omitzero"`
+	Command     protocol.Command            `json:"command,omitzero"`
+}
+
 func (s *server) codeActions(params *protocol.CodeActionParams) reply {
 	wants := func(kind protocol.CodeActionKind) bool {
 		return slices.ContainsFunc(params.Context.Only, func(only protocol.CodeActionKind) bool { return strings.HasPrefix(string(kind)+".", string(only)+".") })
 	}
 	wantsAll := len(params.Context.Only) == 0
 	return s.askChecked(params.TextDocument.URI, func(ctx context.Context, q *question, view *ide.View) (any, error) {
-		offered := []protocol.CodeAction{}
+		offered := []codeAction{}
 		if wantsAll || wants(protocol.CodeActionKindQuickFix) {
 			fixes, err := view.QuickFixes(ctx, q.at(params.Range.Start), q.at(params.Range.End))
 			if err != nil {
@@ -39,17 +50,15 @@ func (s *server) codeActions(params *protocol.CodeActionParams) reply {
 	})
 }
 
-func (s *server) codeAction(q *question, action ide.Action, kind protocol.CodeActionKind) protocol.CodeAction {
-	result := protocol.CodeAction{Title: withoutLinks.Replace(action.Title), Kind: &kind}
+func (s *server) codeAction(q *question, action ide.Action, kind protocol.CodeActionKind) codeAction {
+	result := codeAction{Title: withoutLinks.Replace(action.Title), Kind: kind}
 	for _, f := range action.Mends {
 		result.Diagnostics = append(result.Diagnostics, q.diagnostic(f))
 	}
 	switch {
 	case action.Refusal == "":
-		result.Edit = q.workspaceEdit(action.Rewrites, s.client.Workspace.WorkspaceEdit.DocumentChanges)
-		if action.IsPreferred {
-			result.IsPreferred = new(true)
-		}
+		result.Edit = s.workspaceEdit(q.positions, action.Rewrites)
+		result.IsPreferred = action.IsPreferred
 		if action.Summary != nil {
 			result.Command = command("Show the summary", showMessage, strings.Join(action.Summary, "\n"))
 		}
@@ -75,6 +84,6 @@ func (s *server) prepareRename(params *protocol.PrepareRenameParams) reply {
 func (s *server) rename(params *protocol.RenameParams) reply {
 	return s.askChecked(params.TextDocument.URI, func(ctx context.Context, q *question, view *ide.View) (any, error) {
 		rewrites, err := view.Rename(ctx, q.at(params.Position), params.NewName)
-		return q.workspaceEdit(rewrites, s.client.Workspace.WorkspaceEdit.DocumentChanges), err
+		return s.workspaceEdit(q.positions, rewrites), err
 	})
 }

@@ -33,8 +33,8 @@ type capabilities struct {
 		CodeAction     struct{ DisabledSupport bool }
 		DocumentSymbol struct{ HierarchicalDocumentSymbolSupport bool }
 	}
-	// Experimental is where the product's own editor plugins ask for its status notification.
-	Experimental struct{ PillarStatus bool }
+	// Experimental is where the product's own editor plugins ask for its status notification, and for digests in edits.
+	Experimental struct{ PillarStatus, PillarTexts bool }
 
 	utf8 bool
 }

@@ -80,31 +80,3 @@ func (p positions) span(span source.Span) protocol.Range {
 func (p positions) location(span source.Span) protocol.Location {
 	return protocol.Location{URI: uri.File(span.File.Path), Range: p.span(span)}
 }
-
-func (p positions) workspaceEdit(rewrites []source.Rewrite, versioned bool) *protocol.WorkspaceEdit {
-	result := new(protocol.WorkspaceEdit)
-	if !versioned {
-		result.Changes = map[uri.URI][]protocol.TextEdit{}
-	}
-	for _, rewrite := range rewrites {
-		address := uri.File(rewrite.File.Path)
-		change := &protocol.TextDocumentEdit{}
-		change.TextDocument.URI = address
-		if d, isOpen := p.open[rewrite.File.Path]; isOpen {
-			change.TextDocument.Version = &d.version
-		}
-		for _, edit := range rewrite.Edits {
-			if edit.Span.Start == 0 && p.line(edit.Span.File, 0).Start > 0 {
-				edit.NewText = strings.TrimPrefix(edit.NewText, source.BOM)
-			}
-			text := protocol.TextEdit{Range: p.span(edit.Span), NewText: edit.NewText}
-			if change.Edits = append(change.Edits, &text); !versioned {
-				result.Changes[address] = append(result.Changes[address], text)
-			}
-		}
-		if versioned {
-			result.DocumentChanges = append(result.DocumentChanges, change)
-		}
-	}
-	return result
-}
