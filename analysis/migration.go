@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"k8s-pillar-ls/analysis/config"
+	"k8s-pillar-ls/analysis/display"
 	"k8s-pillar-ls/analysis/finding"
 	"k8s-pillar-ls/analysis/migrate"
 	"k8s-pillar-ls/analysis/model"
@@ -28,15 +29,16 @@ type Migration struct {
 	ToSupply []migrate.Remark
 	// caveats are about the model as a whole.
 	caveats []string
+	before  *model.Model
 }
 
-// Migrate plans a migration. It fails only when ctx ends.
+// Migrate plans a migration. It fails when ctx ends, and with a *migrate.UndecidedError.
 func (r *Report) Migrate(ctx context.Context, request migrate.Request) (*Migration, error) {
 	plan, err := migrate.Make(ctx, r.Resolution, r.Layouts, request)
 	if err != nil {
 		return nil, err
 	}
-	m := &Migration{Plan: plan, Submodules: map[string]string{}}
+	m := &Migration{Plan: plan, before: r.Model, Submodules: map[string]string{}}
 	for _, rewrite := range plan.Rewrites {
 		if folder := r.submoduleOf(rewrite.File.Path); folder != "" {
 			m.Submodules[rewrite.File.Path] = folder
@@ -76,6 +78,12 @@ func (r *Report) caveats(plan *migrate.Plan) []string {
 		return network.ReadSwitches(node.Pillar.Get(network.Path(network.Pool)...)).Engine.Text() == schema.OpenContrail && slices.Contains(plan.Verified, node.ID)
 	}) {
 		caveats = append(caveats, "These formulas also run kube-proxy on opencontrail nodes, where the oldest ones left it off.")
+	}
+	if slices.Contains(r.AbsentFormulas(), network.Formula) {
+		caveats = append(caveats, "The formula's own service classes are not in the checkout, so the settings that they add were not compared.")
+	}
+	if r.Underived > 0 {
+		caveats = append(caveats, fmt.Sprintf("Not verified: reclass:storage entries whose node name does not resolve: %d.", r.Underived))
 	}
 	if pillars := slices.DeleteFunc(slices.Clone(plan.Rewrites), func(rewrite source.Rewrite) bool {
 		return !r.File(rewrite.File.Path).Content().IsPillar
@@ -134,6 +142,11 @@ func (m *Migration) Summary(show func(path string) string, written bool) []strin
 	return lines
 }
 
+// Patch returns one of the rewrites as a unified diff. Its context stops short of any line that may hold a secret.
+func (m *Migration) Patch(rewrite source.Rewrite, name string) (patch string, hasContext bool) {
+	return rewrite.Unified(name, func(line source.Span) bool { return display.IsFitForLogs(m.before, line) })
+}
+
 func (m *Migration) targetNames() string {
 	if len(m.Targets) > 1 {
 		return fmt.Sprintf("%s or %s", schema.CNIs, schema.Enabled)
@@ -143,10 +156,9 @@ func (m *Migration) targetNames() string {
 
 // submoduleOf returns the nearest folder below the root that holds path and is a git checkout of its own, or "".
 func (r *Report) submoduleOf(path string) string {
-	for dir := filepath.Dir(path); dir != r.Config.Root && source.Within(r.Config.Root, dir); dir = filepath.Dir(dir) {
-		if _, err := r.FS.Stat(filepath.Join(dir, ".git")); err == nil {
-			return dir
-		}
+	dir := source.RepositoryOf(r.FS, filepath.Dir(path))
+	if dir == r.Config.Root || !source.Within(r.Config.Root, dir) {
+		return ""
 	}
-	return ""
+	return dir
 }

@@ -52,7 +52,7 @@ func (s *Snapshot) With(change model.Change) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	if changed, ok := m.ChangedSince(s.Model); ok && len(changed) == 0 && len(change.Texts)+len(change.Reverted) == 0 {
+	if changed, ok := m.ChangedSince(s.Model); ok && len(changed) == 0 && len(change.Texts)+len(change.Reverted) == 0 && s.InputsHold(m.FS) {
 		return s, nil
 	}
 	return newSnapshot(m, s.memo.Load()), nil
@@ -82,7 +82,7 @@ func (s *Snapshot) Check(ctx context.Context, progress func(done, total int)) (*
 // Checked returns the report if Check has finished, and else nil.
 func (s *Snapshot) Checked() *Report { return s.report.Load() }
 
-// ReadBaseline reads the baseline at path. It returns nil for the empty path, and for the configured baseline
+// ReadBaseline reads the baseline at an absolute path. It returns nil for the empty path, and for the configured baseline
 // before it is first written.
 func (r *Report) ReadBaseline(path string) (*baseline.Baseline, error) {
 	if path == "" {
@@ -94,7 +94,7 @@ func (r *Report) ReadBaseline(path string) (*baseline.Baseline, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot read the baseline %s: %s", path, source.Reason(err))
 	}
-	known, err := baseline.Parse(text)
+	known, err := baseline.Parse(path, text)
 	if err != nil {
 		return nil, fmt.Errorf("cannot use the baseline %s: %w", path, err)
 	}

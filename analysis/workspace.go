@@ -3,12 +3,10 @@ package analysis
 import (
 	"cmp"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
-	"k8s-pillar-ls/analysis/config"
 	"k8s-pillar-ls/analysis/model"
 	"k8s-pillar-ls/analysis/reclass"
 	"k8s-pillar-ls/analysis/source"
@@ -19,7 +17,7 @@ type Workspace struct {
 	mutex   sync.Mutex
 	fsys    source.Overlay
 	folders []string
-	open    map[string]bool
+	open    map[string]*document
 	// projects holds each model by its root.
 	projects map[string]Project
 }
@@ -38,7 +36,7 @@ type Project struct {
 
 // NewWorkspace returns an empty workspace over a file system.
 func NewWorkspace(fsys source.FS) *Workspace {
-	return &Workspace{fsys: source.Overlay{FS: fsys}, open: map[string]bool{}, projects: map[string]Project{}}
+	return &Workspace{fsys: source.Overlay{FS: fsys}, open: map[string]*document{}, projects: map[string]Project{}}
 }
 
 // Projects returns every model, in order of root.
@@ -46,13 +44,6 @@ func (w *Workspace) Projects() []Project {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	return slices.SortedFunc(maps.Values(w.projects), func(a, b Project) int { return strings.Compare(a.Root, b.Root) })
-}
-
-// Folders returns the folders that the editor has open.
-func (w *Workspace) Folders() []string {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	return slices.Clone(w.folders)
 }
 
 // ProjectOf returns the model that has the file at path, or else the innermost one whose root holds it,
@@ -84,27 +75,57 @@ func (w *Workspace) ChangeFolders(added, removed []string) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	w.folders = append(slices.DeleteFunc(w.folders, func(folder string) bool { return slices.Contains(removed, folder) }), added...)
-	w.discover(added)
-	w.dropUnwanted()
+	w.discover()
 }
 
 // SetText gives a file the text that the editor has for it.
 func (w *Workspace) SetText(path, text string) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	texts := map[string]string{path: text}
-	w.fsys = w.fsys.With(texts)
-	w.applyToAll(model.Change{Texts: texts})
-	if isNew := !w.open[path]; !w.covers(path) && (isNew || mayBeLoose(path, text)) {
-		location := Locate(w.fsys, path, false)[0]
-		if !mayBeLoose(path, text) {
-			location.Loose = nil
-		}
-		if location.Loose != nil || FindRoot(w.fsys, path) != "" {
+	isNew := w.open[path] == nil
+	w.open[path] = &document{text: text}
+	w.open[path].lookAtDisk(w.fsys.FS, path)
+	w.applyToAll(w.withDocuments(model.Change{}, path))
+	if !w.covers(path) && (isNew || mayBeLoose(path, text)) {
+		for _, location := range w.locateOpen(path) {
 			w.admit(location)
 		}
 	}
-	w.open[path] = true
+}
+
+// Saved takes note that the editor has written a file.
+func (w *Workspace) Saved(path string) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if open := w.open[path]; open != nil {
+		open.isUnedited = true
+	}
+}
+
+// withDocuments adds to a change, and to the workspace's own view, whether the texts of some open files count.
+func (w *Workspace) withDocuments(change model.Change, paths ...string) model.Change {
+	change.Texts = map[string]string{}
+	for _, path := range paths {
+		if open := w.open[path]; open.counts {
+			change.Texts[path] = open.text
+		} else {
+			change.Reverted = append(change.Reverted, path)
+		}
+	}
+	w.fsys = w.fsys.Without(change.Reverted).With(change.Texts)
+	return change
+}
+
+// locateOpen returns the model that an open file is part of, or nothing.
+func (w *Workspace) locateOpen(path string) []model.Location {
+	location := Locate(w.fsys, path, false)[0]
+	if open := w.open[path]; !open.counts || !mayBeLoose(path, open.text) {
+		location.Loose = nil
+	}
+	if location.Loose == nil && FindRoot(w.fsys, path) == "" {
+		return nil
+	}
+	return []model.Location{location}
 }
 
 // mayBeLoose keeps the files of other tools out, since each one that joins a model makes it resolve again.
@@ -130,20 +151,40 @@ func (w *Workspace) Close(path string) {
 func (w *Workspace) Touch(paths []string, rescan bool) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	w.applyToAll(model.Change{Touched: paths, Rescan: rescan})
-	if rescan || slices.ContainsFunc(paths, func(path string) bool {
-		name := filepath.Base(path)
-		return IsPillarName(path) && !w.covers(path) || name == config.FileName || name == config.ReclassFileName
-	}) {
-		w.discover(w.folders)
+	var flipped []string
+	for path, open := range w.open {
+		counted := open.counts
+		open.lookAtDisk(w.fsys.FS, path)
+		if open.counts != counted {
+			flipped = append(flipped, path)
+		}
+	}
+	w.applyToAll(w.withDocuments(model.Change{Touched: paths, Rescan: rescan}, flipped...))
+	if rescan || len(flipped) > 0 || slices.ContainsFunc(paths, func(path string) bool { return !w.covers(path) }) {
+		w.discover()
 	}
 }
 
-func (w *Workspace) discover(folders []string) {
-	for _, folder := range folders {
-		for _, location := range Locate(w.fsys, folder, true) {
-			w.admit(location)
-		}
+// discover makes the models those that the folders and the open files are about now.
+func (w *Workspace) discover() {
+	var locations []model.Location
+	for _, folder := range w.folders {
+		locations = append(locations, Locate(w.fsys, folder, true)...)
+	}
+	for path := range w.open {
+		locations = append(locations, w.locateOpen(path)...)
+	}
+	former := w.projects
+	w.projects = map[string]Project{}
+	for _, location := range MergeLocations(locations) {
+		project := former[location.Root]
+		project.Root = location.Root
+		// An open class is no loose file besides.
+		loose := slices.DeleteFunc(location.Loose, func(path string) bool {
+			return project.Snapshot != nil && project.Snapshot.File(path) != nil && project.Snapshot.File(path).Role != model.LooseFile
+		})
+		dropped := slices.DeleteFunc(slices.Clone(project.Loose), func(path string) bool { return slices.Contains(loose, path) })
+		w.apply(project, model.Change{Loose: loose, Dropped: dropped})
 	}
 }
 

@@ -15,3 +15,9 @@ func Rule(name string) string {
 	page, _, _ = strings.Cut(page, "\n## ")
 	return strings.TrimSpace(page)
 }
+
+// RuleIntroduction returns the first paragraph of a rule's section, on one line.
+func RuleIntroduction(name string) string {
+	paragraph, _, _ := strings.Cut(Rule(name), "\n\n")
+	return strings.Join(strings.Fields(paragraph), " ")
+}

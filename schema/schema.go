@@ -90,3 +90,11 @@ func Homes(name string) (homes []Home, isFlat bool) {
 	homes = catalogue().homes[name]
 	return homes, homes != nil || slices.Contains(catalogue().retired, name)
 }
+
+// Period says in a few words which formulas read the layout.
+func (l Layout) Period() string {
+	if l == CNIs {
+		return "formulas of 6 to 12 March 2018 only"
+	}
+	return "formulas since 12 March 2018"
+}

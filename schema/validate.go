@@ -36,11 +36,19 @@ var (
 // Prepare does ahead of time what the first validation would have to.
 func Prepare() { _, _, _ = compiled(), document(), Network() }
 
-// Validate checks the network sections of one node, by role. They hold only known keys and finite numbers.
-// A role that the node has without a network section is present and nil.
-func Validate(networks map[string]map[string]any) []Violation {
-	roles := map[string]any{}
-	for role, network := range networks {
+// A Pillar is as much of a node as the schema speaks of.
+type Pillar struct {
+	// Networks holds the network sections by role, with only known keys and finite numbers.
+	// A role that the node has without a network section is present and nil.
+	Networks        map[string]map[string]any
+	HasCalicoPolicy bool
+}
+
+// Validate checks the network sections of one node.
+func Validate(pillar Pillar) []Violation {
+	addons := map[string]any{"calico_policy": map[string]any{EnabledKey: pillar.HasCalicoPolicy}}
+	roles := map[string]any{"common": map[string]any{"addons": addons}}
+	for role, network := range pillar.Networks {
 		if roles[role] = map[string]any{}; network != nil {
 			roles[role] = map[string]any{"network": network}
 		}
@@ -127,7 +135,7 @@ func Needs(cni, role string, layout Layout) [][]string {
 		network = map[string]any{section: map[string]any{EnabledKey: true}}
 	}
 	var needs [][]string
-	for _, violation := range Validate(map[string]map[string]any{role: network}) {
+	for _, violation := range Validate(Pillar{Networks: map[string]map[string]any{role: network}}) {
 		needs = append(needs, violation.Missing...)
 	}
 	return needs

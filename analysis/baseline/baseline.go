@@ -6,17 +6,17 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"k8s-pillar-ls/analysis/finding"
 	"k8s-pillar-ls/analysis/model"
-	"k8s-pillar-ls/analysis/secret"
 	"k8s-pillar-ls/analysis/source"
 )
 
-// Version is that of the file format.
-const Version = 1
+// Version is the latest format. Version 2 adds an entry's model, so a file that names none is still written as version 1.
+const Version = 2
 
 // An Identity is what stays of a finding when lines move. It holds names, and never a value.
 type Identity struct {
@@ -47,6 +47,8 @@ func Identify(m *model.Model, f *finding.Finding) Identity {
 }
 
 type entry struct {
+	// Model is the model's root from the baseline's folder, with slashes. An entry without one is for any model.
+	Model string `json:"model,omitempty"`
 	Identity
 	Count int `json:"count"`
 	// Nodes lists the nodes that an error is known to break, so that breaking one more is new.
@@ -57,11 +59,17 @@ type entry struct {
 type Baseline struct {
 	Version  int     `json:"version"`
 	Findings []entry `json:"findings"`
+
+	// folder is where the file is.
+	folder string
 }
 
-// Parse reads a baseline file.
-func Parse(text string) (*Baseline, error) {
-	var b Baseline
+// New returns an empty baseline for the file at an absolute path.
+func New(path string) *Baseline { return &Baseline{folder: filepath.Dir(path)} }
+
+// Parse reads the baseline file at an absolute path.
+func Parse(path, text string) (*Baseline, error) {
+	b := *New(path)
 	switch err := json.Unmarshal([]byte(strings.TrimPrefix(text, source.BOM)), &b); {
 	case b.Version > Version:
 		return nil, fmt.Errorf("it has format version %d, and this release reads up to %d; upgrade k8s-pillar-ls", b.Version, Version)
@@ -73,16 +81,36 @@ func Parse(text string) (*Baseline, error) {
 	return &b, nil
 }
 
-// Add records findings of a model.
-func (b *Baseline) Add(m *model.Model, findings []*finding.Finding) {
+func (b *Baseline) nameOf(root string) string {
+	relative, _ := filepath.Rel(b.folder, root) // it fails only between two drives, which leaves the entry for any model
+	return filepath.ToSlash(relative)
+}
+
+// isFor reports whether an entry is about a model. One whose own model has moved away is about any.
+func (b *Baseline) isFor(e *entry, m *model.Model) bool {
+	return e.Model == "" || e.Model == b.nameOf(m.Config.Root) || !source.IsFolder(m.FS, filepath.Join(b.folder, e.Model))
+}
+
+// Replace records the findings of a model, in place of what the baseline had on the files for which isChecked holds.
+// amongOthers is set when the baseline takes several models.
+func (b *Baseline) Replace(m *model.Model, findings []*finding.Finding, isChecked func(path string) bool, amongOthers bool) {
+	b.Findings = slices.DeleteFunc(b.Findings, func(e entry) bool {
+		return b.isFor(&e, m) && isChecked(filepath.Join(m.Config.Root, e.File))
+	})
+	name := ""
+	if amongOthers || b.folder != m.Config.Root && source.Within(b.folder, m.Config.Root) {
+		name = b.nameOf(m.Config.Root)
+	}
 	positions := map[Identity]int{}
 	for _, f := range findings {
 		identity := Identify(m, f)
 		if _, known := positions[identity]; !known {
-			positions[identity], b.Findings = len(b.Findings), append(b.Findings, entry{Identity: identity})
+			positions[identity] = len(b.Findings)
+			b.Findings = append(b.Findings, entry{Model: name, Identity: identity})
 		}
 		e := &b.Findings[positions[identity]]
-		if e.Count++; breaksNodes(f) {
+		e.Count++
+		if breaksNodes(f) {
 			e.Nodes = append(e.Nodes, f.Nodes...)
 			slices.Sort(e.Nodes)
 			e.Nodes = slices.Compact(e.Nodes)
@@ -95,50 +123,51 @@ func breaksNodes(f *finding.Finding) bool {
 	return rule.Severity == finding.Error
 }
 
-// Keep drops the entries of the files for which keep is false.
-func (b *Baseline) Keep(keep func(file string) bool) {
-	b.Findings = slices.DeleteFunc(b.Findings, func(e entry) bool { return !keep(e.File) })
-}
-
 // Text returns the baseline as a file: sorted, so that it changes only when findings do.
 func (b *Baseline) Text() string {
-	sorted := Baseline{Version: Version, Findings: append([]entry{}, b.Findings...)}
+	sorted := Baseline{Version: 1, Findings: append([]entry{}, b.Findings...)}
+	if slices.ContainsFunc(b.Findings, func(e entry) bool { return e.Model != "" }) {
+		sorted.Version = Version
+	}
 	slices.SortFunc(sorted.Findings, func(x, y entry) int {
-		return cmp.Or(cmp.Compare(x.File, y.File), cmp.Compare(x.Key, y.Key), cmp.Compare(x.Rule, y.Rule), cmp.Compare(x.Subject, y.Subject))
+		return cmp.Or(cmp.Compare(x.Model, y.Model), cmp.Compare(x.File, y.File), cmp.Compare(x.Key, y.Key), cmp.Compare(x.Rule, y.Rule), cmp.Compare(x.Subject, y.Subject))
 	})
 	text, _ := json.MarshalIndent(sorted, "", "  ") // strings and numbers always encode
 	return string(text) + "\n"
 }
 
 // Filter returns the findings that the baseline does not know. b may be nil.
+// Each finding that it knows uses up a count, so that an entry does not serve a second model as well.
 func (b *Baseline) Filter(m *model.Model, findings []*finding.Finding) []*finding.Finding {
 	if b == nil {
 		return findings
 	}
-	left := map[Identity]*entry{}
-	for _, e := range b.Findings {
-		if twin := left[e.Identity]; twin != nil {
-			e.Count, e.Nodes = e.Count+twin.Count, slices.Concat(e.Nodes, twin.Nodes)
+	entries := map[Identity][]*entry{}
+	for i := range b.Findings {
+		if e := &b.Findings[i]; b.isFor(e, m) {
+			slices.Sort(e.Nodes)
+			entries[e.Identity] = append(entries[e.Identity], e)
 		}
-		e.Nodes = slices.Sorted(slices.Values(e.Nodes))
-		left[e.Identity] = &e
 	}
 	return slices.DeleteFunc(slices.Clone(findings), func(f *finding.Finding) bool {
 		identity := Identify(m, f)
-		known := left[identity]
-		// A stored baseline may name the piece of a secret that the finding hides.
-		for i := 0; known == nil && identity.Subject == secret.Mask && i < len(b.Findings); i++ {
-			if e := left[b.Findings[i].Identity]; e.Count > 0 && e.File == identity.File && e.Key == identity.Key && e.Rule == identity.Rule {
-				known = e
-			}
-		}
-		if known == nil || known.Count <= 0 || breaksNodes(f) && slices.ContainsFunc(f.Nodes, func(node string) bool {
-			_, listed := slices.BinarySearch(known.Nodes, node)
-			return !listed
-		}) {
-			return false
-		}
-		known.Count--
-		return true
+		former := Identity{File: identity.File, Key: identity.Key, Rule: f.Former.Rule, Subject: f.Former.Subject}
+		return useUp(entries[identity], f) || useUp(entries[former], f)
 	})
+}
+
+// useUp takes one from the count of some entries of one identity, if they cover the finding.
+func useUp(entries []*entry, f *finding.Finding) bool {
+	isUnlisted := func(node string) bool {
+		return !slices.ContainsFunc(entries, func(e *entry) bool {
+			_, listed := slices.BinarySearch(e.Nodes, node)
+			return listed
+		})
+	}
+	at := slices.IndexFunc(entries, func(e *entry) bool { return e.Count > 0 })
+	if at < 0 || breaksNodes(f) && slices.ContainsFunc(f.Nodes, isUnlisted) {
+		return false
+	}
+	entries[at].Count--
+	return true
 }

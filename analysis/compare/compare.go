@@ -5,8 +5,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
+	"k8s-pillar-ls/analysis/display"
 	"k8s-pillar-ls/analysis/inventory"
 	"k8s-pillar-ls/analysis/model"
 	"k8s-pillar-ls/analysis/parallel"
@@ -35,7 +35,7 @@ const (
 type Change struct {
 	Kind Kind
 	// Path, Before and After are set for a parameter.
-	Path          string
+	Path          []string
 	Before, After reclass.Value
 	// OldNames and NewNames are the node's classes or applications.
 	OldNames, NewNames []string
@@ -58,6 +58,10 @@ type Result struct {
 	Nodes []NodeChanges
 	// StillFailing counts the nodes that fail alike in both versions, and Compared the other nodes of the later one.
 	Compared, StillFailing int
+	// Secrecy hides what must not go to a log or a pull request.
+	Secrecy display.Secrecy
+	// Delimiter joins the names of a path.
+	Delimiter string
 }
 
 // BreaksNodes reports whether a node renders only in the earlier version, or is new and does not render.
@@ -97,7 +101,8 @@ func Against(ctx context.Context, after *model.Model, earlier source.FS) (*Resul
 		}
 	}
 	result.Compared = len(current.Machines) - result.StillFailing
-	result.hideSourcesOfSecrets()
+	result.Delimiter = after.Config.Reclass.Delimiter
+	result.Secrecy = c.secrecyFor(result.Nodes)
 	return result, ctx.Err()
 }
 
@@ -162,7 +167,7 @@ func (c comparison) values(pair model.NodePair) []Change {
 		changes = append(changes, change)
 	}
 	for found := range pair.Changes() {
-		change := Change{Kind: Changed, Path: strings.Join(found.Path, after.Options.Delimiter), Before: found.Before, After: found.After}
+		change := Change{Kind: Changed, Path: slices.Clone(found.Path), Before: found.Before, After: found.After}
 		if !found.Before.Exists() {
 			change.Kind = Added
 		} else if !found.After.Exists() {
@@ -171,6 +176,6 @@ func (c comparison) values(pair model.NodePair) []Change {
 		change.Cause, change.CauseIsOld = c.blame(found.Before, found.After, 0)
 		changes = append(changes, change)
 	}
-	slices.SortStableFunc(changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortStableFunc(changes, func(a, b Change) int { return slices.Compare(a.Path, b.Path) })
 	return changes
 }

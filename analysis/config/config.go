@@ -97,8 +97,11 @@ func readTexts(fsys source.FS, root string) (texts [2]string) {
 // Exists reports whether the model has a settings file with anything in it.
 func (c *Config) Exists() bool { return c.texts != [2]string{} }
 
-// StillHolds reports whether fsys has the settings files that c was read from.
-func (c *Config) StillHolds(fsys source.FS) bool { return readTexts(fsys, c.Root) == c.texts }
+// StillHolds reports whether fsys gives the same settings.
+func (c *Config) StillHolds(fsys source.FS) bool {
+	current, err := Load(fsys, c.Root)
+	return err == nil && current.texts == c.texts
+}
 
 func readMapping(fsys source.FS, path string) (*yamldoc.Node, error) {
 	text, err := fsys.ReadFile(path)

@@ -34,7 +34,8 @@ func AppendJSON(out []byte, v reclass.Value, secrecy Secrecy) []byte {
 		if len(out) > start {
 			out = append(out, ',')
 		}
-		if name := item.Name(); isMap {
+		if isMap {
+			name := secrecy.Key(item.Name())
 			if kind := item.KeyKind(); kind == reclass.Bool || kind == reclass.Null {
 				name = jsonSpelling[name]
 			}
@@ -51,8 +52,11 @@ func AppendJSONString(out []byte, text string) []byte {
 	return out
 }
 
-// Masked is a value that encodes as JSON with its secrets hidden.
-type Masked struct{ reclass.Value }
+// Masked is a value that encodes as JSON under some secrecy.
+type Masked struct {
+	Value   reclass.Value
+	Secrecy Secrecy
+}
 
 // MarshalJSON implements json.Marshaler.
-func (m Masked) MarshalJSON() ([]byte, error) { return AppendJSON(nil, m.Value, Hide), nil }
+func (m Masked) MarshalJSON() ([]byte, error) { return AppendJSON(nil, m.Value, m.Secrecy), nil }

@@ -13,23 +13,12 @@ import (
 	"k8s-pillar-ls/analysis/yamldoc"
 )
 
-// Secrecy says whether secrets are hidden.
-type Secrecy bool
-
-// The two choices. Only a rendered pillar that the user asked for reveals.
-const (
-	Hide   Secrecy = true
-	Reveal Secrecy = false
-)
-
-// hides reports whether a value is to be masked. Null, and what is not known, gives nothing away.
-func (s Secrecy) hides(v reclass.Value) bool {
-	return s == Hide && v.Kind() != reclass.Null && v.Kind() < reclass.Failed && v.IsSecret()
-}
-
 // Inline returns a value on one line of at most about limit characters, with secrets hidden.
-func Inline(v reclass.Value, limit int) string {
-	w := yamlWriter{secrecy: Hide, limit: limit * utf8.UTFMax}
+func Inline(v reclass.Value, limit int) string { return Hide.Inline(v, limit) }
+
+// Inline returns a value on one line of at most about limit characters.
+func (s Secrecy) Inline(v reclass.Value, limit int) string {
+	w := yamlWriter{secrecy: s, limit: limit * utf8.UTFMax}
 	w.flow(v)
 	if v.Len() == 0 && !strings.ContainsAny(v.Text(), " \n") {
 		return words.Abridge(string(w.text), limit)
@@ -141,7 +130,7 @@ func (w *yamlWriter) flow(v reclass.Value) {
 			break
 		}
 		if w.text, separator = append(w.text, separator...), ", "; v.Kind() == reclass.Map {
-			w.text = append(appendScalar(w.text, item.KeyKind(), item.Name(), false), ": "...)
+			w.text = append(appendScalar(w.text, item.KeyKind(), w.secrecy.Key(item.Name()), false), ": "...)
 		}
 		w.flow(item)
 	}
@@ -159,7 +148,7 @@ func (w *yamlWriter) leaf(v reclass.Value, forReading bool) {
 	case kind == reclass.Failed || kind == reclass.Absent || kind == reclass.Unknown && v.Text() == "":
 		w.text = append(append(append(w.text, '<'), kind.String()...), '>')
 	default:
-		w.text = appendScalar(w.text, kind, v.Text(), forReading || w.secrecy == Hide)
+		w.text = appendScalar(w.text, kind, v.Text(), forReading || w.secrecy.hidesSecrets)
 	}
 }
 

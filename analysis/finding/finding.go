@@ -41,6 +41,8 @@ type Finding struct {
 	Message, Remedy string
 	// Subject tells apart the findings of one rule at one key, and stays the same when lines move.
 	Subject string
+	// Former is set where an earlier release had another rule or subject for the same fault, which its baselines hold.
+	Former Name
 	// Nodes are sorted. A finding in a class that no node includes has none.
 	Nodes   []string
 	Related []Related
@@ -49,6 +51,9 @@ type Finding struct {
 	// Migrates is set when the fix is the migration of the network sections.
 	Migrates bool
 }
+
+// A Name tells a finding from the others at its key.
+type Name struct{ Rule, Subject string }
 
 // A Related is another place that has a part in a finding.
 type Related struct {

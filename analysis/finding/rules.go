@@ -21,6 +21,7 @@ const (
 	MovedKey           = "moved-key"
 	UnknownKey         = "unknown-key"
 	NetworkConflict    = "network-conflict"
+	NoCNI              = "no-cni"
 	UnknownCNI         = "unknown-cni"
 	NetworkSchema      = "network-schema"
 	DuplicateKey       = "duplicate-key"
@@ -53,6 +54,7 @@ var Rules = []Rule{
 	{MovedKey, Warning, "a network key is not where the formula reads it"},
 	{UnknownKey, Warning, "the formula does not read a network key"},
 	{NetworkConflict, Warning, "network settings contradict each other"},
+	{NoCNI, Warning, "a master or pool has settings for a CNI, and none runs"},
 	{UnknownCNI, Error, "the formula has no CNI of this name"},
 	{NetworkSchema, Error, "a network value has the wrong type, or a needed one is missing"},
 	{DuplicateKey, Warning, "a key is written twice in one mapping"},

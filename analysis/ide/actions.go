@@ -3,7 +3,6 @@ package ide
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"k8s-pillar-ls/analysis"
 	"k8s-pillar-ls/analysis/finding"
@@ -62,13 +61,14 @@ func (v *View) QuickFixes(ctx context.Context, start, end int) ([]Action, error)
 		return actions, ctx.Err()
 	}
 	own := v.Layouts.OfMost(v.Including(v.Open.Path))
-	for _, target := range []schema.Layout{own, own.Other()} {
+	for _, target := range []schema.Layout{own.Layout, own.Layout.Other()} {
 		migration, err := v.migrateOpenFile(ctx, target)
 		if err != nil {
 			return nil, err
 		}
 		action := v.migrationAction(migration, target)
-		action.Mends, action.IsPreferred = outdated, target == own && v.Layouts.OldFormula == "" && action.Refusal == ""
+		action.Mends = outdated
+		action.IsPreferred = target == own.Layout && own.IsKnown() && action.Refusal == ""
 		actions = append(actions, action)
 	}
 	return actions, nil
@@ -86,7 +86,7 @@ func (v *View) migrateOpenFile(ctx context.Context, target schema.Layout) (*anal
 }
 
 func (v *View) migrationAction(migration *analysis.Migration, target schema.Layout) Action {
-	action := Action{Title: fmt.Sprintf("Migrate to the %s layout", target), Rewrites: migration.Rewrites}
+	action := Action{Title: fmt.Sprintf("Migrate to the %s layout, read by %s", target, target.Period()), Rewrites: migration.Rewrites}
 	switch {
 	case len(migration.Rewrites) > 0:
 		action.Title += " (" + words.Count(len(migration.Rewrites), "file")
@@ -106,37 +106,23 @@ func (v *View) migrationAction(migration *analysis.Migration, target schema.Layo
 	return action
 }
 
-// FixAll returns one action with every fix for the open file that leaves its nodes running as they do, or nil.
+// FixAll returns one action with every fix for the open file that changes no node and loses no text, or nil.
+// Editors run it on save, so it never migrates.
 func (v *View) FixAll(ctx context.Context) (*Action, error) {
-	action := &Action{Title: "Fix all that is safe to fix"}
-	report := v.Report
-	if slices.ContainsFunc(v.FindingsIn(v.Open), func(f *finding.Finding) bool { return f.Migrates }) {
-		migration, err := v.migrateOpenFile(ctx, "")
-		if err != nil {
-			return nil, err
-		}
-		if len(migration.Rewrites) > 0 {
-			report, action.Rewrites, action.Summary = migration.Result, migration.Rewrites, migration.Summary(v.Config.Relative, true)
-		}
-	}
-
 	tidy := finding.Fix{Effect: finding.Tidies}
-	for _, f := range report.FindingsIn(report.File(v.Open.Path)) {
+	for _, f := range v.FindingsIn(v.Open) {
 		for _, fix := range f.Fixes {
 			if fix.Effect == finding.Tidies {
 				tidy.Edits = append(tidy.Edits, fix.Edits...)
 			}
 		}
 	}
-	if tidy.Edits != nil {
-		if tidied, err := report.Verify(ctx, tidy, nil); err == nil {
-			edited := v.Original(v.Open.Source())
-			others := slices.DeleteFunc(slices.Clone(action.Rewrites), func(r source.Rewrite) bool { return r.File.Path == edited.Path })
-			action.Rewrites = slices.Concat(others, []source.Rewrite{source.Replacement(edited, tidied[0].NewText)})
-		}
+	if tidy.Edits == nil {
+		return nil, nil
 	}
-	if action.Rewrites == nil {
+	rewrites, err := v.Verify(ctx, tidy, nil)
+	if err != nil {
 		return nil, ctx.Err()
 	}
-	return action, nil
+	return &Action{Title: "Fix all that is safe to fix", Rewrites: rewrites}, nil
 }

@@ -12,7 +12,7 @@ import (
 
 // addNetwork offers the keys and values of the nodes' layout. replaces is set in a list whose key has a prefix.
 func (v *View) addNetwork(list *Completions, c *cursorContext, role string, below []string, replaces bool) {
-	layout := v.Layouts.OfMost(v.nodes())
+	layout := v.Layouts.OfMost(v.nodes()).Layout
 	key := schema.Network().At(below...)
 	if key == nil {
 		return

@@ -71,6 +71,9 @@ type renaming struct {
 }
 
 func (r renaming) run(ctx context.Context) ([]source.Rewrite, error) {
+	if gaps := r.Gaps(); len(gaps) > 0 {
+		return nil, fmt.Errorf("what cannot be read at %s may use it: %s", r.Config.Place(gaps[0].Span), gaps[0].Reason)
+	}
 	var edits []source.Edit
 	path := []string{inventory.Param, r.old}
 	for _, file := range r.Files() {
@@ -78,7 +81,7 @@ func (r renaming) run(ctx context.Context) ([]source.Rewrite, error) {
 		if content.Entity == nil || content.IsPillar {
 			continue
 		}
-		if len(content.Entity.Problems) > 0 && strings.Contains(content.Doc.File.Text, r.old) {
+		if len(content.Entity.Problems) > 0 && (strings.Contains(content.Doc.File.Text, r.old) || strings.Contains(content.Doc.File.Text, r.name)) {
 			return nil, fmt.Errorf("%s has an error, so the name cannot be found in it for sure", r.Config.Place(content.Entity.Problems[0].Span))
 		}
 		if err := r.refuseComputedNames(file); err != nil {
@@ -160,7 +163,7 @@ func (r renaming) judge(pair model.NodePair) string {
 	if before.Get(inventory.Param, r.name).Kind() < reclass.Unknown {
 		return fmt.Sprintf("%s is set already", r.name)
 	}
-	if pair.Before.IsMachine() && before.Get(inventory.Param, r.old).Exists() && r.mayBeUsedUnseen(before) {
+	if before.Get(inventory.Param, r.old).Exists() && r.mayBeUsedUnseen(pair.Before) {
 		return "classes that may use it are not in the checkout; add them, or list the formulas in the config"
 	}
 	if len(after.Problems) > len(before.Problems) {
@@ -184,9 +187,12 @@ func isSameValue(a, b reclass.Value) bool {
 }
 
 // mayBeUsedUnseen reports whether a class that the Salt master will have, and the checkout has not, may refer to the name.
-func (r renaming) mayBeUsedUnseen(pillar *reclass.Pillar) bool {
+func (r renaming) mayBeUsedUnseen(node *model.Node) bool {
 	formula, _, _ := strings.Cut(r.old, "_")
-	return slices.ContainsFunc(pillar.Absent(), func(include reclass.Include) bool {
+	return slices.ContainsFunc(node.Pillar.Absent(), func(include reclass.Include) bool {
+		if !node.IsMachine() {
+			return r.Absence(include.Name) == reclass.AbsentTree
+		}
 		return !include.Ignored || len(r.Formulas()) == 0 || strings.HasPrefix(include.Name+".", "service."+formula+".")
 	})
 }

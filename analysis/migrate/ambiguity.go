@@ -53,13 +53,25 @@ func (f *fileEdit) mayMove(member *yamldoc.Node, depth int) bool {
 	return moves && depth <= 2
 }
 
-// blockOnUnreadFiles gives up a chain with a machine that includes a file which cannot be read to its end.
-func (c *chain) blockOnUnreadFiles() {
+// blockOnUnreadFiles gives up a chain whose nodes may have more to them than could be read.
+func (c *chain) blockOnUnreadFiles(gaps []model.Gap) {
+	for _, gap := range gaps {
+		c.block(gap.Span, "what cannot be read here may override the classes to migrate: "+gap.Reason)
+	}
 	for _, node := range c.nodes {
-		for _, problem := range node.Pillar.Problems {
-			if node.Origin != model.Alone && !c.blocked && (problem.Kind == reclass.YAMLSyntax || problem.Kind == reclass.UnreadableFile) && !problem.HeldBack {
-				c.block(problem.Span, "the file must be valid YAML first, since it may choose the CNI of "+node.ID)
+		for _, absent := range node.Pillar.Absent() {
+			if !c.blocked && c.model.Absence(absent.Name) == reclass.AbsentTree && slices.ContainsFunc(node.Pillar.MergedBefore(absent), speaksOfKubernetes) {
+				c.block(node.SpanOf(absent), "this class is not in the checkout, and may override the classes to migrate; run git submodule update --init")
+			}
+		}
+		for entity := range node.Pillar.Entities() {
+			if !c.blocked && node.Origin != model.Alone && entity.IsPartial() && len(entity.Problems) > 0 {
+				c.block(entity.Problems[0].Span, "the file must be valid YAML first, since it may choose the CNI of "+node.ID)
 			}
 		}
 	}
+}
+
+func speaksOfKubernetes(include reclass.Include) bool {
+	return include.Class.Sets(network.Formula).Key != nil
 }

@@ -66,7 +66,7 @@ type siteKey struct {
 	role   string
 }
 
-func findChains(r *model.Resolution, layouts *network.Layouts, request Request) []*chain {
+func findChains(r *model.Resolution, layouts *network.Layouts, request Request) ([]*chain, error) {
 	groups, byKey := partition{}, map[siteKey]*site{}
 	var sites []*site
 	var outdated []*model.Node
@@ -84,7 +84,7 @@ func findChains(r *model.Resolution, layouts *network.Layouts, request Request) 
 			} else {
 				byKey[key].visits = append(byKey[key].visits, seen.visits...)
 			}
-			if seen.visits[0].isOutdated(seen.role, cmp.Or(request.To, layouts.Of(node))) {
+			if seen.visits[0].isOutdated(seen.role, cmp.Or(request.To, layouts.Of(node).Layout)) {
 				if isOutdated = true; request.Wants(written.Path) {
 					wanted = append(wanted, node)
 				}
@@ -124,9 +124,12 @@ func findChains(r *model.Resolution, layouts *network.Layouts, request Request) 
 			c.nodes = append(c.nodes, node)
 		}
 	}
+	gaps := r.Gaps()
 	for _, c := range chains {
-		c.chooseTarget(layouts, request.To)
-		c.blockOnUnreadFiles()
+		if err := c.chooseTarget(layouts, request.To); err != nil {
+			return nil, err
+		}
+		c.blockOnUnreadFiles(gaps)
 	}
 	for _, s := range sites {
 		// A site that is outdated only for the chain's target, not for its nodes' own layout, has joined nothing.
@@ -144,7 +147,7 @@ func findChains(r *model.Resolution, layouts *network.Layouts, request Request) 
 			chains[0].strays = append(chains[0].strays, p)
 		}
 	}
-	return chains
+	return chains, nil
 }
 
 func findPointers(r *model.Resolution) []pointer {
@@ -169,25 +172,36 @@ func includingByAnyName(r *model.Resolution, path string) (nodes []*model.Node) 
 	return nodes
 }
 
-func (c *chain) chooseTarget(layouts *network.Layouts, requested schema.Layout) {
-	if c.target = requested; requested != "" {
-		return
+// An UndecidedError says that only the user knows which formula is going to read a migration.
+type UndecidedError struct{ reason string }
+
+func (e *UndecidedError) Error() string {
+	return fmt.Sprintf("%s, and the wrong layout deploys no network. %s is read by %s, and %s by %s",
+		e.reason, schema.Enabled, schema.Enabled.Period(), schema.CNIs, schema.CNIs.Period())
+}
+
+func (c *chain) chooseTarget(layouts *network.Layouts, requested schema.Layout) error {
+	if requested != "" {
+		c.target = requested
+		return nil
 	}
-	// cnis is only the default, so any evidence of the other layout decides.
-	enabled := slices.IndexFunc(c.nodes, func(node *model.Node) bool { return layouts.Of(node) == schema.Enabled })
-	listing := slices.IndexFunc(c.nodes, func(node *model.Node) bool {
-		return layouts.Of(node) == schema.CNIs && layouts.Own(node) == schema.CNIs
-	})
-	switch c.target = schema.CNIs; {
-	case layouts.OldFormula != "":
-		c.block(c.nodes[0].Place, fmt.Sprintf("the installed formula still reads engine (%s) and would ignore both new layouts; "+
-			"upgrade it, or choose the layout of the formula that you will install", c.model.Config.Relative(layouts.OldFormula)))
-	case enabled >= 0 && listing >= 0:
-		c.block(c.nodes[enabled].Place, fmt.Sprintf("%s is in the enabled layout and %s in cnis, but they share classes; choose one layout for both",
-			c.nodes[enabled].ID, c.nodes[listing].ID))
-	case enabled >= 0:
-		c.target = schema.Enabled
+	if layouts.OldFormula != "" {
+		return &UndecidedError{"the installed formula still reads engine, so it does not say which layout its successor will read"}
 	}
+	witnesses := map[schema.Layout]*model.Node{}
+	for _, node := range c.nodes {
+		if reading := layouts.Of(node); reading.IsKnown() && witnesses[reading.Layout] == nil {
+			witnesses[reading.Layout] = node
+			c.target = reading.Layout
+		}
+	}
+	switch enabled, listing := witnesses[schema.Enabled], witnesses[schema.CNIs]; {
+	case enabled == nil && listing == nil:
+		return &UndecidedError{"nothing says which version of salt-formula-kubernetes will read the result"}
+	case enabled != nil && listing != nil:
+		c.block(enabled.Place, fmt.Sprintf("%s is in the enabled layout and %s in cnis, but they share classes; choose one layout for both", enabled.ID, listing.ID))
+	}
+	return nil
 }
 
 func (c *chain) block(at source.Span, text string) {

@@ -114,6 +114,9 @@ func (e siteEdit) moveFlatKeys() {
 		} else if len(homes) == 0 {
 			dead = append(dead, name)
 		}
+		if len(homes) > 0 && e.anyVisit(func(v visit) bool { return v.node.IsMachine() && v.final.Exist() && !v.final.Engine.Exists() }) {
+			e.remarks = append(e.remarks, Remark{e.place(name), name + " has no effect today on nodes without engine; in its new place the formula reads it"})
+		}
 		for i, home := range homes {
 			section := schema.Section(home.CNI, e.target).Name
 			e.ensureSection(section, name)

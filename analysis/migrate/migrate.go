@@ -13,7 +13,7 @@ import (
 
 // A Request says what to migrate.
 type Request struct {
-	// To is the target. If it is empty, each node goes to its own layout.
+	// To is the target. If it is empty, each node goes to the layout that it is known to need.
 	To schema.Layout
 	// Wants picks the files to start from. Every class that shares a node with one of them is migrated too.
 	Wants func(path string) bool
@@ -44,9 +44,12 @@ type Remark struct {
 // IsComplete reports whether nothing that was asked for is left.
 func (p *Plan) IsComplete() bool { return len(p.Obstacles) == 0 && len(p.OutOfReach) == 0 }
 
-// Make plans a migration. It fails only when ctx ends.
+// Make plans a migration. It fails when ctx ends, and with an *UndecidedError.
 func Make(ctx context.Context, before *model.Resolution, layouts *network.Layouts, request Request) (*Plan, error) {
-	all := findChains(before, layouts, request)
+	all, err := findChains(before, layouts, request)
+	if err != nil {
+		return nil, err
+	}
 	chains := slices.Clone(all)
 	plan := &Plan{After: before.Model}
 	for _, c := range chains {

@@ -42,6 +42,7 @@ type entry struct {
 	// Name is the class's or node's name, and Relative the slash-separated path that gives it.
 	Name, Relative string
 	Role           Role
+	isEncrypted    bool
 }
 
 // Content is what a file holds.
@@ -107,6 +108,7 @@ func (f *File) read() *Content {
 		return f.earlier
 	}
 	file := source.NewFile(f.Path, text)
+	file.IsSecret = f.isEncrypted
 	content := &Content{Doc: yamldoc.Parse(file), Options: f.options, unreadable: err != nil}
 	switch {
 	case errors.Is(err, source.ErrTooLarge):

@@ -12,7 +12,7 @@ import (
 
 func (s *scanner) noteLink(path string) {
 	if target, err := s.fsys.RealPath(path); err == nil {
-		s.links[path], s.linkedFolders = target, append(s.linkedFolders, filepath.Dir(target))
+		s.links[path] = target
 	}
 }
 
@@ -57,9 +57,6 @@ func (m *Model) Original(file *source.File) *source.File {
 	}
 	return file
 }
-
-// LinkedFolders returns the folders that hold the targets of linked files.
-func (m *Model) LinkedFolders() []string { return m.tree.linkedFolders }
 
 // throughLinks returns the change with each path's namesakes in it too.
 func (m *Model) throughLinks(change Change) Change {

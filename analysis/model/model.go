@@ -18,6 +18,7 @@ import (
 	"k8s-pillar-ls/analysis/parallel"
 	"k8s-pillar-ls/analysis/reclass"
 	"k8s-pillar-ls/analysis/source"
+	"k8s-pillar-ls/analysis/suggest"
 )
 
 // A Model is immutable and safe for concurrent use. It does its work when it is first asked.
@@ -32,6 +33,10 @@ type Model struct {
 	known    *knownNodes
 	// latestIndex is of this version, or else of the last one with the same files that had any.
 	latestIndex atomic.Pointer[inclusionIndex]
+
+	secretSources func() map[string]bool
+	// inputs holds the text of each file outside the classes and nodes that has been read, by path.
+	inputs sync.Map
 
 	resolving  chan struct{}
 	resolution *Resolution
@@ -77,6 +82,7 @@ func Open(fsys source.Overlay, at Location) (*Model, error) {
 
 func newModel(settings *config.Config, fsys source.Overlay, names *tree, loose []string) *Model {
 	m := &Model{Config: settings, FS: fsys, tree: names, loose: loose, resolving: make(chan struct{}, 1)}
+	m.secretSources = sync.OnceValue(m.findSecretSources)
 	m.known = &knownNodes{nodes: map[nodeKey]*Node{}}
 	m.resolver = &reclass.Resolver{Options: settings.Reclass, Classes: library{m}, Inventory: m.inventory}
 	return m
@@ -225,9 +231,6 @@ func (m *Model) GuessSize() (bytes int64) {
 	return bytes
 }
 
-// Folders returns the folders that hold the classes and nodes.
-func (m *Model) Folders() []string { return m.tree.folders }
-
 // ClusterFolder returns where the classes of a cluster are, if it has any.
 func (m *Model) ClusterFolder(cluster string) string {
 	return filepath.Join(m.tree.classesDir, "cluster", cluster)
@@ -255,6 +258,10 @@ func (m *Model) ClassNames() iter.Seq[string] { return maps.Keys(m.tree.classes)
 func (m *Model) Absence(class string) reclass.Absence {
 	switch top, second := topNames(class); {
 	case top == "service" && !m.tree.populated[second]:
+		// reclass would stop at it on the Salt master too.
+		if ignored, _ := m.Config.Reclass.IgnoresMissing(class); !ignored && m.MeantServiceClass(class) != "" {
+			return reclass.NotAbsent
+		}
 		return reclass.AbsentFormula
 	case top == "system" && !m.tree.populated[top], len(m.tree.classes)+len(m.tree.nodes) == 0:
 		return reclass.AbsentTree
@@ -276,4 +283,35 @@ func (l library) Class(name string) (*reclass.Entity, int32) {
 		return l.files[slot].Content().Entity, slot
 	}
 	return nil, 0
+}
+
+// ReadInput returns the text of a file that is no class or node and yet has a say in the findings, or "".
+func (m *Model) ReadInput(path string) string {
+	text, _ := m.FS.ReadFile(path)
+	first, _ := m.inputs.LoadOrStore(path, text)
+	return first.(string)
+}
+
+// InputsHold reports whether fsys has what ReadInput has returned.
+func (m *Model) InputsHold(fsys source.FS) bool {
+	for path, text := range m.inputs.Range {
+		if current, _ := fsys.ReadFile(path.(string)); current != text {
+			return false
+		}
+	}
+	return true
+}
+
+// MeantServiceClass returns the installed class that a service class is, once a slip in its formula's name is mended, or "".
+func (m *Model) MeantServiceClass(class string) string {
+	if meant, known := m.tree.meantClasses.Load(class); known {
+		return meant.(string)
+	}
+	formula, rest, _ := strings.Cut(strings.TrimPrefix(class, "service."), ".")
+	meant := strings.TrimSuffix("service."+suggest.Nearest(formula, maps.Keys(m.tree.formulas))+"."+rest, ".")
+	if m.Class(meant) == nil {
+		meant = ""
+	}
+	m.tree.meantClasses.Store(class, meant)
+	return meant
 }

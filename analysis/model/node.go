@@ -120,3 +120,11 @@ func (m *Model) Failure(node *Node) *Failure {
 	}
 	return nil
 }
+
+// SpanOf returns the class entry that an include stands for, or the node's own place if no file has that.
+func (n *Node) SpanOf(include reclass.Include) source.Span {
+	if entry := n.Pillar.Entry(include); entry.Node != nil {
+		return entry.Node.Span()
+	}
+	return n.Place
+}

@@ -1,11 +1,13 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"k8s-pillar-ls/analysis/config"
 	"k8s-pillar-ls/analysis/finding"
@@ -31,11 +33,11 @@ type tree struct {
 	formulas map[string]string
 	// links maps each file that is reached through a link to its real path.
 	links map[string]string
-	// linkedFolders holds the folders of the files that a link leads to directly.
-	linkedFolders []string
 	// namesakes maps each path of a file that has several to all of them. The first is the one to edit.
 	namesakes map[string][]string
 	faults    []scanFault
+	// meantClasses remembers the answers of MeantServiceClass.
+	meantClasses sync.Map
 }
 
 // A scanFault is a finding about a path rather than about any text.
@@ -56,14 +58,20 @@ type scanner struct {
 	found func(entry)
 	// inside holds the real paths of the folders that the walk is in and that a link led out of.
 	inside []string
+	// attributes holds the rules of the .gitattributes files met so far, outer ones first.
+	attributes     []attributeRule
+	attributesRead map[string]bool
 }
 
 func scan(fsys source.FS, settings *config.Config, loose []string, found func(entry)) *tree {
-	s := scanner{fsys: fsys, found: found, options: settings.Reclass, tree: &tree{
+	s := scanner{attributesRead: map[string]bool{}, fsys: fsys, found: found, options: settings.Reclass, tree: &tree{
 		classesDir: settings.Folder(settings.Reclass.ClassesURI), nodesDir: settings.Folder(settings.Reclass.NodesURI),
 		byPath: map[string]int32{}, classes: map[string]int32{}, nodes: map[string]int32{},
 		populated: map[string]bool{}, formulas: map[string]string{}, links: map[string]string{},
 	}}
+	top := cmp.Or(source.RepositoryOf(fsys, settings.Root), settings.Root)
+	s.readAttributesDownTo(settings.Root, top)
+	s.readAttributes(top, filepath.Join(".git", "info", "attributes"))
 	for role, dir := range []string{ClassFile: s.classesDir, NodeFile: s.nodesDir} {
 		if source.IsFolder(fsys, dir) {
 			s.walk(dir, "", Role(role))
@@ -71,6 +79,7 @@ func scan(fsys source.FS, settings *config.Config, loose []string, found func(en
 	}
 	s.addFormulas(settings.Formulas)
 	for _, path := range loose {
+		s.readAttributesDownTo(filepath.Dir(path), top)
 		s.add(entry{Path: path, Name: settings.Relative(path), Role: LooseFile})
 	}
 	s.findNamesakes(settings.Root)
@@ -87,6 +96,9 @@ func (s *scanner) walk(dir, prefix string, role Role) {
 	s.folders = append(s.folders, dir)
 	if name, isFormula := strings.CutPrefix(prefix, "service/"); isFormula && role == ClassFile && strings.Count(name, "/") == 1 && len(children) > 0 {
 		s.formulas[strings.TrimSuffix(name, "/")] = dir
+	}
+	if slices.ContainsFunc(children, func(child fs.DirEntry) bool { return child.Name() == attributesName }) {
+		s.readAttributes(dir, attributesName)
 	}
 	realDir := ""
 	if len(s.inside) > 0 {
@@ -174,6 +186,7 @@ func topNames(class string) (top, second string) {
 
 func (s *scanner) add(file entry) {
 	if _, known := s.byPath[file.Path]; !known {
+		file.isEncrypted = s.isEncrypted(file.Path)
 		s.byPath[file.Path] = int32(len(s.entries))
 		s.entries = append(s.entries, file)
 		s.found(file)

@@ -72,31 +72,51 @@ func (s *Setting) overlay(path []string, value reclass.Value) {
 	}
 }
 
-// Settings gathers what a network section says about one CNI: its flat keys, overlaid by its section in the other
-// layout, overlaid by its section in this one. active decides whose the flat keys are that several CNIs share.
+// Settings gathers what a network section says about one CNI: its section in the other layout, overlaid by its section
+// in this one. The flat keys lie below those, or on top while engine is there, as they do for the formulas.
+// active decides whose the flat keys are that several CNIs share.
 func Settings(section reclass.Value, cni string, layout schema.Layout, active bool) *Setting {
 	settings := &Setting{Name: cni}
 	if section.Kind() != reclass.Map {
 		return settings
 	}
+	if section.Get(schema.EngineKey).Exists() {
+		settings.addSections(section, layout)
+		settings.addFlatKeys(section, active)
+	} else {
+		settings.addFlatKeys(section, active)
+		settings.addSections(section, layout)
+	}
+	return settings
+}
+
+func (s *Setting) addFlatKeys(section reclass.Value, active bool) {
 	for member := range section.Items() {
 		homes, _ := schema.Homes(member.Name())
 		for _, home := range homes {
-			if value := section.Get(home.Key.Flat...); home.CNI == cni && value.Exists() && (active || !IsShared(member.Name())) {
-				settings.add(home.Key.Name, home.Key.Flat, value)
+			value := section.Get(home.Key.Flat...)
+			if home.CNI != s.Name || !value.Exists() || !active && IsShared(member.Name()) {
+				continue
 			}
+			// An empty section does not keep the flat keys from counting.
+			if s.Value.Kind() == reclass.Null {
+				s.Value = reclass.Value{}
+			}
+			s.add(home.Key.Name, home.Key.Flat, value)
 		}
 	}
-	other, own := schema.Section(cni, layout.Other()), schema.Section(cni, layout)
+}
+
+func (s *Setting) addSections(section reclass.Value, layout schema.Layout) {
+	other, own := schema.Section(s.Name, layout.Other()), schema.Section(s.Name, layout)
 	if other == own {
 		other = nil
 	}
 	for _, key := range []*schema.Key{other, own} {
 		if key != nil && section.Get(key.Name).Exists() {
-			settings.overlay([]string{key.Name}, section.Get(key.Name))
+			s.overlay([]string{key.Name}, section.Get(key.Name))
 		}
 	}
-	return settings
 }
 
 // IsShared reports whether the meaning of a flat key depends on the node's CNI.

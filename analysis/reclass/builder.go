@@ -78,7 +78,7 @@ func (b *Builder) SetYAML(path []string, text string, from Value) {
 	}
 	t := new(term)
 	b.anchor = &yamldoc.Pair{Key: place.Key, Value: place.Value}
-	b.compile(t, value, secret.IsKey(path[len(path)-1]), false)
+	b.compile(t, value, secret.IsEntry(path[len(path)-1], text), false)
 	if from.Kind() == String && from.Text() == text && t.kind.IsScalar() && t.text != text {
 		b.entity.Retypings = append(b.entity.Retypings, Retyping{from, t.kind, t.text})
 	}

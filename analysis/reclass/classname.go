@@ -28,7 +28,7 @@ func (w *classWalk) computeName(from *Entity, entry ClassEntry, listStart int) (
 	if problem == nil {
 		return name, isSecret, true
 	}
-	if problem.Kind == UnresolvedReference || !w.resolver.Options.ignoresMissing(name) {
+	if ignored, _ := w.resolver.Options.IgnoresMissing(name); problem.Kind == UnresolvedReference || !ignored {
 		if entry.Node != nil {
 			problem.Span = problem.Reference.Span()
 		}

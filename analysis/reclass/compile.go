@@ -155,7 +155,7 @@ func (c *compiler) section(pair yamldoc.Pair) *term {
 		return emptyMap
 	}
 	root := new(term)
-	c.compile(root, pair.Value, false, false)
+	c.compile(root, pair.Value, c.entity.File.IsSecret, false)
 	return c.normalize(root)
 }
 
@@ -183,7 +183,8 @@ func (c *compiler) compile(t *term, n *yamldoc.Node, underSecret, inList bool) {
 	case yamldoc.List:
 		items := allocateItems(t, len(n.Children()))
 		for i := range items {
-			c.compile(&items[i], &n.Children()[i], underSecret, true)
+			item := &n.Children()[i]
+			c.compile(&items[i], item, underSecret || IsSecretStep(n, yamldoc.Step{Value: item}), true)
 		}
 		t.seal()
 	case yamldoc.String, yamldoc.Merge:
@@ -222,7 +223,7 @@ func (c *compiler) compileMap(t *term, n *yamldoc.Node, underSecret, inList bool
 		case len(name) < len(member.name):
 			unmerged = raw
 		}
-		c.compile(member, pair.Value, underSecret || IsSecretEntry(n, pair.Key), inList || len(name) < len(member.name))
+		c.compile(member, pair.Value, underSecret || IsSecretStep(n, yamldoc.Step(pair)), inList || len(name) < len(member.name))
 	}
 	t.seal().flags |= unmerged
 }
@@ -260,5 +261,6 @@ func (c *compiler) parseTemplate(text string, n *yamldoc.Node) (template, bool) 
 		return parsed, false
 	}
 	c.entity.References = parser.references
+	c.entity.QueryOperands = append(c.entity.QueryOperands, parsed.query.operands()...)
 	return parsed, true
 }

@@ -16,6 +16,8 @@ type Entity struct {
 	Classes []ClassEntry
 	// References lists, in file order, every reference in the file's class names, parameters and exports.
 	References []*Reference
+	// QueryOperands lists the paths that the file's inventory queries read with self:.
+	QueryOperands [][]string
 	// Problems says why reclass cannot load the file.
 	Problems []Problem
 	// Retypings lists the text of a master that reaches this generated node as something else.
@@ -70,6 +72,9 @@ func (c ClassEntry) IsComputed() bool { return c.template != nil }
 func newEntity(name string, file *source.File) *Entity {
 	return &Entity{Name: name, File: file, parameters: emptyMap, exports: emptyMap}
 }
+
+// IsPartial reports whether a part of the file could not be read.
+func (e *Entity) IsPartial() bool { return e.partial }
 
 // IsEmpty reports whether the entity has no classes and no parameters.
 func (e *Entity) IsEmpty() bool { return len(e.Classes) == 0 && len(e.parameters.items) == 0 }

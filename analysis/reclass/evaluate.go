@@ -251,7 +251,7 @@ func (e *evaluator) miss(reference *Reference, path []string, fatal bool, missin
 	}
 	result := failed
 	if e.late != nil && e.find(e.late.parameters, path, nil).term != nil {
-		problem.HeldBack, problem.excused = true, e.Node.ComesLate
+		problem.HeldBack, problem.excused, problem.IsEarly = true, e.Node.ComesLate, !e.Node.ComesLate
 	} else {
 		problem.HeldBack, problem.excused = e.mayBeSupplied(path)
 	}

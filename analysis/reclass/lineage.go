@@ -172,7 +172,11 @@ func (w *classWalk) missing(include Include, entry ClassEntry) {
 	if entry.Node == nil {
 		problem.Message += "; class_mappings gives it to this node"
 	}
-	include.Ignored = w.resolver.Options.ignoresMissing(include.Name)
+	var err error
+	if include.Ignored, err = w.resolver.Options.IgnoresMissing(include.Name); err != nil {
+		w.fail(include.From, entry, Problem{Kind: LimitExceeded, Message: err.Error()})
+		return
+	}
 	switch w.resolver.Classes.Absence(include.Name) {
 	case AbsentFormula:
 		w.absent = append(w.absent, include)

@@ -2,40 +2,26 @@ package reclass
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/dlclark/regexp2/v2"
 )
 
 // A classMapping gives classes to the nodes whose name fits a pattern.
 type classMapping struct {
-	pattern *regexp2.Regexp
+	pattern *pattern
 	// expands is set for a /regex/, whose groups the class names may use.
 	expands bool
 	classes []string
 }
 
 var (
-	pythonGroups   = strings.NewReplacer("(?P<", "(?<", `\Z`, `\z`)
 	groupReference = regexp.MustCompile(`\\(?:(\d\d?)|g<(\w+)>)`)
 	globPart       = regexp.MustCompile(`(?s)\[!?\]?[^\]]*\]|.`)
 )
-
-// compilePython compiles a pattern of Python's re, which unlike Go's has lookaround.
-func compilePython(pattern string) (*regexp2.Regexp, error) {
-	compiled, err := regexp2.Compile(pythonGroups.Replace(pattern), regexp2.OptionMaintainCaptureOrder())
-	if err == nil {
-		compiled.MatchTimeout = 100 * time.Millisecond
-	}
-	return compiled, err
-}
-
-func compileAnchored(pattern string) (*regexp2.Regexp, error) {
-	return compilePython("^(?:" + pattern + ")")
-}
 
 func parseClassMapping(entry string) (classMapping, error) {
 	isRegexp := strings.HasPrefix(entry, "/")
@@ -100,14 +86,17 @@ func splitWords(entry string, slashQuotes bool) ([]string, error) {
 }
 
 // mappedClasses returns the classes that class_mappings gives to a node.
-func (o *Options) mappedClasses(node *Node) []string {
+func (o *Options) mappedClasses(node *Node) ([]string, error) {
 	subject := node.Name
 	if o.mappingsMatchPath {
 		subject = node.PathName
 	}
 	var classes []string
 	for _, mapping := range o.classMappings {
-		match, _ := mapping.pattern.FindStringMatch(subject)
+		match, err := mapping.pattern.find(subject)
+		if err != nil {
+			return nil, fmt.Errorf("a pattern of class_mappings %w", err)
+		}
 		if match == nil {
 			continue
 		}
@@ -118,7 +107,7 @@ func (o *Options) mappedClasses(node *Node) []string {
 			classes = append(classes, class)
 		}
 	}
-	return classes
+	return classes, nil
 }
 
 func expandGroups(class string, match *regexp2.Match) string {

@@ -6,8 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/dlclark/regexp2/v2"
-
 	"k8s-pillar-ls/analysis/yamldoc"
 )
 
@@ -28,7 +26,7 @@ type Options struct {
 	ignoreOverwrittenMissing                 bool
 	groupErrors                              bool
 	ignoreClassNotFound                      bool
-	ignoredClasses                           []*regexp2.Regexp
+	ignoredClasses                           []*pattern
 	automaticParameters                      bool
 	defaultEnvironment                       string
 	scalarParameters                         string
@@ -158,10 +156,19 @@ func setEach[T any](list *[]T, parse func(string) (T, error)) optionSetter {
 	}
 }
 
-// ignoresMissing reports whether reclass skips the named class when it does not exist.
-func (o *Options) ignoresMissing(class string) bool {
-	return o.ignoreClassNotFound && (o.ignoredClasses == nil || slices.ContainsFunc(o.ignoredClasses, func(pattern *regexp2.Regexp) bool {
-		matches, _ := pattern.MatchString(class)
-		return matches
-	}))
+// IgnoresMissing reports whether reclass skips the named class when it does not exist.
+func (o *Options) IgnoresMissing(class string) (bool, error) {
+	if !o.ignoreClassNotFound {
+		return false, nil
+	}
+	for _, pattern := range o.ignoredClasses {
+		match, err := pattern.find(class)
+		if err != nil {
+			return false, fmt.Errorf("a pattern of ignore_class_notfound_regexp %w", err)
+		}
+		if match != nil {
+			return true, nil
+		}
+	}
+	return o.ignoredClasses == nil, nil
 }

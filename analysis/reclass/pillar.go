@@ -19,12 +19,13 @@ type Pillar struct {
 	// UsesInventory is set when a query makes the pillar depend on every other node.
 	UsesInventory bool
 
-	environment   string
-	mapped        []ClassEntry
-	lineage       *lineage
-	late          *Entity
-	automatic     []*term
-	root, exports *term
+	environment        string
+	mapped             []ClassEntry
+	lacksMappedClasses bool
+	lineage            *lineage
+	late               *Entity
+	automatic          []*term
+	root, exports      *term
 	// kept holds the results that are dear to work out again: above all, containers.
 	// Keeping every scalar as well would double a large model's memory.
 	kept resultTable
@@ -96,7 +97,9 @@ func (p *Pillar) Describe(problem *Problem) string {
 }
 
 // IsPartial reports whether a class of the node is missing or unreadable, so that it may have any other value too.
-func (p *Pillar) IsPartial() bool { return p.lineage.partial || p.Node.Entity.partial }
+func (p *Pillar) IsPartial() bool {
+	return p.lineage.partial || p.Node.Entity.partial || p.lacksMappedClasses
+}
 
 // MayLack reports whether classes that could not be read might set something at path.
 func (p *Pillar) MayLack(path ...string) bool {
@@ -129,6 +132,9 @@ func (p *Pillar) Entities() iter.Seq[*Entity] {
 
 // Merged returns the includes that brought the node's classes in, in merge order.
 func (p *Pillar) Merged() []Include { return p.lineage.order }
+
+// MergedBefore returns the classes that an absent one would be merged after.
+func (p *Pillar) MergedBefore(absent Include) []Include { return p.lineage.order[:absent.first] }
 
 // Absent returns the entries that name classes of a tree which the checkout lacks.
 func (p *Pillar) Absent() []Include { return p.lineage.absent }

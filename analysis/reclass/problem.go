@@ -39,6 +39,8 @@ type Problem struct {
 	// HeldBack marks a problem that follows from another, or that classes absent from the checkout may cure.
 	HeldBack bool
 
+	// IsEarly marks a reference to what only the node's Late entity has, on a node that is needed before that.
+	IsEarly bool
 	// deferred is set where reclass notes the problem and goes on, so that any other kind takes precedence.
 	deferred bool
 	// excused is set where reclass cannot start at all, so that there is no verdict of its own to repeat.

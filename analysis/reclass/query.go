@@ -98,3 +98,16 @@ func (o *Options) parseTest(left, operator, right string) (queryTest, error) {
 	}
 	return test, nil
 }
+
+// operands returns the paths that the query reads on the asking node. q may be nil.
+func (q *query) operands() (paths [][]string) {
+	if q == nil {
+		return nil
+	}
+	for _, test := range q.tests {
+		if len(test.self) > 0 {
+			paths = append(paths, test.self)
+		}
+	}
+	return paths
+}

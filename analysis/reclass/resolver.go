@@ -96,7 +96,12 @@ func (r *Resolver) merge(node *Node) *Pillar {
 	p.automatic = p.automaticParameters()
 	if !node.Alone {
 		mapper := compiler{Options: r.Options, entity: newEntity("", node.Entity.File)}
-		for _, name := range r.Options.mappedClasses(node) {
+		names, err := r.Options.mappedClasses(node)
+		if err != nil {
+			p.Problems = []Problem{{Kind: LimitExceeded, Span: node.Entity.File.Span(0, 0), Message: err.Error()}}
+			p.lacksMappedClasses = true
+		}
+		for _, name := range names {
 			if !strings.ContainsAny(name, " /") {
 				mapper.addClass(name, nil)
 			}
@@ -109,7 +114,7 @@ func (r *Resolver) merge(node *Node) *Pillar {
 			p.late = nil
 		}
 	}
-	p.Problems = slices.Concat(node.Entity.Problems, p.lineage.problems)
+	p.Problems = slices.Concat(p.Problems, node.Entity.Problems, p.lineage.problems)
 	p.root = mergeMaps(slices.Concat([]*term{p.lineage.before}, p.automatic, []*term{p.lineage.after, node.Entity.parameters})...)
 	p.exports = mergeMaps(p.lineage.exports, node.Entity.exports)
 	return p

@@ -1,6 +1,8 @@
 package reclass
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -44,18 +46,45 @@ func (t *term) markSecretReferences() {
 			reference.isSecret = reference.isSecret || isUnderSecret
 			// Neither ${_param:… nor a long path comes about by chance.
 			isMeant := reference.Path == nil || len(reference.Path) > 2 || len(reference.Path) == 2 && strings.HasPrefix(reference.Path[0], "_")
-			reference.mayBeText = isOneLineOfText && !isMeant && (isUnderSecret || secret.IsContent(t.text))
+			isPiece := isOneLineOfText && !isMeant && (isUnderSecret || secret.IsContent(t.text))
+			reference.mayBeText = isPiece || reference.Path != nil && givesSecretDefault(reference.Path)
 		}
 	}
 }
 
-// IsSecretEntry reports whether a key of a mapping holds a secret, by its own name or, as in a container's
-// environment, by the name beside it.
-func IsSecretEntry(mapping, key *yamldoc.Node) bool {
-	if secret.IsKey(key.Text) {
-		return true
+// IsSecretStep reports whether an entry of a mapping or an item of a list holds a secret, by its key or by what stands
+// beside it: the name of a container's environment variable, or the flag before it on a command line.
+func IsSecretStep(parent *yamldoc.Node, step yamldoc.Step) bool {
+	if step.Key == nil {
+		previous := parent.ItemBefore(step.Value).Target()
+		return previous != nil && previous.Kind == yamldoc.String && step.Value.Target().IsScalar() && secret.AnnouncesSecret(previous.Text)
 	}
-	return key.Text == "value" && mapping.Get("name") != nil && secret.IsKey(mapping.Get("name").Text)
+	name := step.Key.Text
+	if name == "value" {
+		if label := cmp.Or(parent.Get("name"), parent.Get("key")); label != nil && !strings.HasPrefix(label.Text, "/") {
+			name = label.Text
+		}
+	}
+	return secret.IsMentioned(name) && holdsSecret(name, step.Value.Target())
+}
+
+func holdsSecret(name string, value *yamldoc.Node) bool {
+	switch value.Kind {
+	case yamldoc.List:
+		return secret.IsKey(name) || slices.ContainsFunc(slices.Collect(value.Items()), func(item *yamldoc.Node) bool { return holdsSecret(name, item.Target()) })
+	case yamldoc.Map:
+		return secret.IsEntry(name, secret.Placeholder)
+	default:
+		return secret.IsEntry(name, ShapeOf(value.Text))
+	}
+}
+
+var innermostReference = regexp.MustCompile(`\$\{[^${}]*\}`)
+
+// ShapeOf returns text with a placeholder for each reference, of up to two levels.
+func ShapeOf(text string) string {
+	text = innermostReference.ReplaceAllLiteralString(text, secret.Placeholder)
+	return innermostReference.ReplaceAllLiteralString(text, secret.Placeholder)
 }
 
 type secretSearch struct {
@@ -109,4 +138,15 @@ func (s *secretSearch) inReferences(parts []part, printed bool) bool {
 		}
 	}
 	return false
+}
+
+var shellDefault = regexp.MustCompile(`(?s)^(\w+)(?::[-=+?]|=)(.+)$`)
+
+// givesSecretDefault reports whether a path is a shell's NAME:-DEFAULT, with a default that must not be shown.
+func givesSecretDefault(path []string) bool {
+	if !strings.Contains(path[0], "=") && (len(path) < 2 || strings.IndexAny(path[1], "-=+?") != 0) {
+		return false
+	}
+	parts := shellDefault.FindStringSubmatch(strings.Join(path, ":"))
+	return parts != nil && (secret.IsEntry(parts[1], parts[2]) || !secret.IsHarmless(parts[2]))
 }

@@ -2,7 +2,6 @@ package reclass
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -53,7 +52,7 @@ func ReferenceTo(path []string) *Reference {
 
 // prepare works out what each use of Path would.
 func (r *Reference) prepare() {
-	r.isSecret = slices.ContainsFunc(r.Path, secret.IsKey)
+	r.isSecret = secret.IsPath(r.Path)
 	for i := range min(len(r.Path), len(r.hashes)) {
 		r.hashes[i] = hashName(r.Path[i])
 	}

@@ -16,6 +16,7 @@ import (
 )
 
 // A repository runs git's plumbing in one checkout. It only reads: it never fetches, writes or runs a hook.
+// No command may compare the working tree with anything, since git would run filter programs for that.
 type repository struct {
 	dir string
 
@@ -51,17 +52,27 @@ func (r *repository) list(args ...string) ([]string, error) {
 	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 }), err
 }
 
-// changedSince says of each of the paths whether the disk differs from a commit.
-func (r *repository) changedSince(commit string, paths []string) (map[string]bool, error) {
-	if len(paths) == 0 {
-		return nil, nil
+// startingPoint returns the commit that a revision names or, unless exact is set, the last that it shares with the working tree.
+func (r *repository) startingPoint(revision string, exact bool) (commit string, isMergeBase bool, err error) {
+	named, err := r.run("rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
+	if err != nil {
+		return "", false, fmt.Errorf("git has no revision %q here", revision)
 	}
-	listed, err := r.list("diff-index", "-z", "--name-only", "--ignore-submodules", commit)
-	changed := map[string]bool{}
-	for _, path := range paths {
-		changed[path] = slices.Contains(listed, path)
+	named = strings.TrimSpace(named)
+	if exact {
+		return named, false, nil
 	}
-	return changed, err
+	args := []string{"merge-base", named, "HEAD"}
+	// In the midst of a merge the working tree holds both sides.
+	if _, err := r.run("rev-parse", "--verify", "--quiet", "MERGE_HEAD"); err == nil {
+		args = append(args, "MERGE_HEAD")
+	}
+	base, err := r.run(args...)
+	if err != nil {
+		return "", false, fmt.Errorf("%s and HEAD have no commit in common here; fetch more history, or compare with that very commit with --exact", revision)
+	}
+	base = strings.TrimSpace(base)
+	return base, base != named, nil
 }
 
 // blob returns the content of an object.

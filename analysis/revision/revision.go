@@ -25,6 +25,8 @@ import (
 type FS struct {
 	// Commit is the full name of the revision.
 	Commit string
+	// IsMergeBase is set when Commit is not the one that was named, but the last that it shares with the working tree.
+	IsMergeBase bool
 
 	disk source.Disk
 	// root is the model's root as the user spells it, and top the repository's real path.
@@ -34,6 +36,7 @@ type FS struct {
 	mutex        sync.Mutex
 	repositories []*repository
 	failure      error
+	doubtful     map[string]bool
 }
 
 // An entry is a file, link, folder or submodule of the revision.
@@ -44,14 +47,14 @@ type entry struct {
 	children   map[string]*entry
 	// onDisk is set for what is read from the disk.
 	onDisk bool
-	// isOpaque is set for a changed file that git holds through a filter, such as git-crypt's.
-	isOpaque bool
+	// staged is set for a file that git holds through a filter.
+	staged *staged
 	// open lists a submodule when it is first entered.
 	open func()
 }
 
 // Open finds the repository that holds a model's root. installed is the folder of the service classes.
-func Open(root, revision, installed string) (*FS, error) {
+func Open(root, revision, installed string, exact bool) (*FS, error) {
 	realRoot, err := filepath.EvalSymlinks(root)
 	if err != nil {
 		return nil, err
@@ -60,13 +63,11 @@ func Open(root, revision, installed string) (*FS, error) {
 	if err != nil {
 		return nil, fmt.Errorf("diff needs git and a repository: %w", err)
 	}
-	f := &FS{root: root, realRoot: realRoot, top: filepath.Join(realRoot, strings.TrimSpace(up)), tree: newFolder("")}
+	f := &FS{root: root, realRoot: realRoot, top: filepath.Join(realRoot, strings.TrimSpace(up)), tree: newFolder(""), doubtful: map[string]bool{}}
 	main := &repository{dir: f.top}
-	commit, err := main.run("rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
-	if err != nil {
-		return nil, fmt.Errorf("git has no revision %q here", revision)
+	if f.Commit, f.IsMergeBase, err = main.startingPoint(revision, exact); err != nil {
+		return nil, err
 	}
-	f.Commit = strings.TrimSpace(commit)
 	return f, f.load(f.tree, main, f.Commit, f.real(installed))
 }
 
@@ -94,24 +95,19 @@ func (f *FS) load(into *entry, r *repository, commit, installed string) error {
 	f.mutex.Lock()
 	f.repositories, into.repository = append(f.repositories, r), r
 	f.mutex.Unlock()
-	var listings [4][]string
-	var failures [4]error
+	var listings [3][]string
+	var failures [3]error
 	var running sync.WaitGroup
 	for i, args := range [][]string{
 		{"ls-tree", "-r", "-z", "--full-tree", commit},
 		{"ls-files", "-z", "--others", "--directory", "--no-empty-directory", "--exclude-standard"},
 		{"ls-files", "-z", "--others", "--directory", "--exclude-standard", "--ignored"},
-		{"ls-files", "-z", "--", ".", ":(exclude,attr:!filter)"},
 	} {
 		running.Go(func() { listings[i], failures[i] = r.list(args...) })
 	}
+	filtered, err := r.filteredFiles()
 	running.Wait()
-	if err := errors.Join(failures[:]...); err != nil {
-		return err
-	}
-
-	filtered, err := r.changedSince(commit, listings[3])
-	if err != nil {
+	if err := errors.Join(append(failures[:], err)...); err != nil {
 		return err
 	}
 
@@ -119,8 +115,8 @@ func (f *FS) load(into *entry, r *repository, commit, installed string) error {
 		header, path, _ := strings.Cut(line, "\t")
 		mode, id := header[:6], header[strings.LastIndexByte(header, ' ')+1:]
 		added := &entry{Entry: source.Entry{Link: mode == "120000"}, id: id, repository: r}
-		if changed, isFiltered := filtered[path]; isFiltered {
-			added.onDisk, added.isOpaque = !changed, changed
+		if file, isFiltered := filtered[path]; isFiltered {
+			added.staged = &file
 		}
 		if mode == "160000" {
 			added = newFolder("")
@@ -230,12 +226,14 @@ func (f *FS) ReadFile(path string) (string, error) {
 		return "", err
 	case at != nil && at.Folder:
 		return "", source.ErrNotRegular
-	case at != nil && at.isOpaque:
-		f.fail(fmt.Errorf("%s has changed, and git holds it through a filter, which diff does not run", path))
 	}
 	// Most files have not changed, and the disk is quicker than git.
 	text, err := f.disk.ReadFile(path)
 	if at == nil || err == nil && blobID(text, len(at.id)) == at.id {
+		return text, err
+	}
+	if at.staged != nil {
+		f.requireUnchanged(path, text, at)
 		return text, err
 	}
 	if text, err = at.repository.blob(at.id); !errors.Is(err, source.ErrTooLarge) {

@@ -44,9 +44,8 @@ type fileReport struct {
 
 // A nodeReport holds what one node's values say by themselves.
 type nodeReport struct {
-	layout     schema.Layout
-	oldFormula bool
-	findings   []*finding.Finding
+	reading  network.Reading
+	findings []*finding.Finding
 	// choices holds the CNIs of each role, where they are known.
 	choices   []choice
 	addresses [len(addressParams)]address
@@ -73,7 +72,7 @@ func Check(ctx context.Context, m *model.Model, earlier *Memo, progress func(don
 	r.usedParams = sync.OnceValue(r.findParamUses)
 	validator := new(validator)
 	nodes := parallel.Map(ctx, r.All, func(node *model.Node) *nodeReport {
-		if known := earlier.nodes[node]; known != nil && known.layout == r.Layouts.Of(node) && known.oldFormula == (r.Layouts.OldFormula != "") {
+		if known := earlier.nodes[node]; known != nil && known.reading == r.Layouts.Of(node) {
 			return known
 		}
 		return checkNode(node, r.Layouts, validator)
@@ -162,10 +161,11 @@ func checkFile(file *model.File) *fileReport {
 }
 
 func checkNode(node *model.Node, layouts *network.Layouts, validator *validator) *nodeReport {
-	report := &nodeReport{layout: layouts.Of(node), oldFormula: layouts.OldFormula != ""}
+	report := &nodeReport{reading: layouts.Of(node)}
 	if node.Offspring != nil {
 		report.findings = slices.Clone(node.Offspring.Findings)
 	}
+	report.checkEarlyReferences(node)
 	report.checkRespellings(node)
 	report.checkRetypings(node)
 	report.readAddresses(node)

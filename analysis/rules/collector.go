@@ -28,6 +28,10 @@ func (c *collector) add(f *finding.Finding, nodes ...*model.Node) {
 		merged.Nodes = make([]string, 0, len(f.Nodes)+len(nodes))
 		c.take(merged)
 	}
+	// What breaks one node is an error, however it reads on the others.
+	if f.Severity > merged.Severity {
+		merged.Severity, merged.Message, merged.Remedy = f.Severity, f.Message, f.Remedy
+	}
 	merged.Nodes = append(merged.Nodes, f.Nodes...)
 	for _, node := range nodes {
 		if node.IsMachine() {

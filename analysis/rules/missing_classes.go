@@ -44,13 +44,13 @@ func (r *Result) reportAbsentClasses(found *collector) {
 	r.absent.formulas = map[string]source.Span{}
 	for _, node := range r.All {
 		for _, include := range node.Pillar.Absent() {
-			span := node.Place
-			if entry := node.Pillar.Entry(include); entry.Node != nil {
-				span = entry.Node.Span()
-			}
+			span := node.SpanOf(include)
 			tree := &system
 			switch rest, isService := strings.CutPrefix(include.Name, "service."); {
 			case r.File(span.File.Path).Role == model.LooseFile:
+				continue
+			case isService && !include.IsSecret && r.MeantServiceClass(include.Name) != "":
+				found.add(skippedSlip(include.Name, r.MeantServiceClass(include.Name), span), node)
 				continue
 			case isService && (node.IsMachine() || len(r.Machines) == 0):
 				formula, _, _ := strings.Cut(rest, ".")
@@ -76,6 +76,14 @@ func (r *Result) reportAbsentClasses(found *collector) {
 	if service.nodes != nil {
 		found.add(r.absentFormulasFinding(service.first), service.nodes...)
 	}
+}
+
+// skippedSlip is about a mistyped formula name that the options tell reclass to pass over.
+func skippedSlip(class, meant string, at source.Span) *finding.Finding {
+	f := finding.New(string(reclass.ClassNotFound), at, fmt.Sprintf("class %s does not exist, and reclass skips it without a word", class), "")
+	f.Severity, f.Subject = finding.Warning, class
+	suggestClass(f, class, meant)
+	return f
 }
 
 func (r *Result) absentFormulasFinding(at source.Span) *finding.Finding {

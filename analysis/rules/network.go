@@ -11,6 +11,7 @@ import (
 	"k8s-pillar-ls/analysis/reclass"
 	"k8s-pillar-ls/analysis/secret"
 	"k8s-pillar-ls/analysis/source"
+	"k8s-pillar-ls/schema"
 )
 
 // A roleCheck checks one network section of one node.
@@ -18,6 +19,7 @@ type roleCheck struct {
 	*nodeReport
 	node     *model.Node
 	role     string
+	layout   schema.Layout
 	section  reclass.Value
 	switches network.Switches
 	// active lists the CNIs that the role is meant to run; it is only sure if chosen is set.
@@ -31,14 +33,17 @@ func checkNetwork(report *nodeReport, node *model.Node, validator *validator) {
 		if !node.Pillar.Get(network.Formula, role).Exists() {
 			continue
 		}
-		c := &roleCheck{nodeReport: report, node: node, role: role, section: node.Pillar.Get(network.Path(role)...)}
+		c := &roleCheck{nodeReport: report, node: node, role: role, layout: report.reading.Layout, section: node.Pillar.Get(network.Path(role)...)}
 		c.switches = network.ReadSwitches(c.section)
-		c.active = c.switches.Active(report.layout)
+		c.active = c.switches.Active(c.layout)
 		c.checkWrittenKeys()
 		if role != network.Common {
 			c.chosen = c.checkCNINames() && c.switches.Exist() && !c.switches.IsUnsure() && c.isDeployed()
 			checks = append(checks, c)
 		}
+	}
+	for _, c := range checks {
+		c.checkSomeCNIRuns()
 	}
 	checkSchema(checks, validator)
 	checkConflicts(checks)
@@ -91,7 +96,7 @@ func show(value reclass.Value) string {
 		return "empty"
 	case !value.Kind().IsScalar():
 		return value.Kind().String()
-	case value.IsSecret():
+	case value.IsSecret() || !secret.IsHarmless(value.Text()):
 		return secret.Mask
 	case len(text) > longest:
 		return strconv.Quote(string(text[:longest]) + "…")

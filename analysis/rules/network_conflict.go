@@ -117,6 +117,9 @@ func (c *roleCheck) checkContrailVersion() {
 		return
 	}
 	version := c.settings(schema.OpenContrail).Get("version")
+	if c.role == network.Master && version.Kind() == reclass.Int && version.Text() == "4" {
+		c.reportValue(finding.NetworkSchema, version, "a master's version names a folder of the formula, and there is none for 4, so its state fails", "write 4.0")
+	}
 	wanted, isRight := "3.0", version.Kind() != reclass.String
 	if c.role == network.Pool {
 		wanted, isRight = "'3.0'", version.Kind() == reclass.String && version.Text() == "3.0"

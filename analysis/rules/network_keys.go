@@ -54,21 +54,8 @@ func (c *roleCheck) checkTopKey(member reclass.Value) {
 	}
 }
 
-func (c *roleCheck) reportEngine(member reclass.Value) {
-	message, remedy := "engine is deprecated, and the formulas that read cnis ignore it", "list the CNI under cnis"
-	switch {
-	case c.role == network.Common:
-		message, remedy = "engine is deprecated, and the formula never read it under common", "remove it"
-	case c.oldFormula:
-		message, remedy = "engine is deprecated, though the installed formula still reads it", "migrate when you upgrade the formula"
-	case c.layout == schema.Enabled:
-		message, remedy = "engine is deprecated", "set enabled: true in the CNI's section"
-	}
-	c.report(finding.DeprecatedEngine, member.Written().KeySpan(), message, remedy).Migrates = true
-}
-
 func (c *roleCheck) reportMoved(member reclass.Value, message, remedy string) {
-	if c.oldFormula {
+	if c.reading.Evidence == network.OldFormula {
 		remedy += " when you upgrade the formula"
 	}
 	c.report(finding.MovedKey, member.Written().KeySpan(), message, remedy).Migrates = true

@@ -18,11 +18,11 @@ import (
 // A validator remembers its verdicts, since most nodes of a cluster have equal network sections.
 type validator struct{ verdicts sync.Map }
 
-func (v *validator) validate(networks map[string]map[string]any) []schema.Violation {
-	key, _ := json.Marshal(networks) // instance makes only what JSON can hold
+func (v *validator) validate(pillar schema.Pillar) []schema.Violation {
+	key, _ := json.Marshal(pillar) // instance makes only what JSON can hold
 	verdict, known := v.verdicts.Load(string(key))
 	if !known {
-		verdict = schema.Validate(networks)
+		verdict = schema.Validate(pillar)
 		v.verdicts.Store(string(key), verdict)
 	}
 	return verdict.([]schema.Violation)
@@ -40,7 +40,8 @@ func checkSchema(checks []*roleCheck, validator *validator) {
 	if len(views) == 0 {
 		return
 	}
-	for _, violation := range validator.validate(networks) {
+	usesPolicy := checks[0].node.Pillar.Get(network.Formula, network.Common, "addons", "calico_policy", schema.EnabledKey)
+	for _, violation := range validator.validate(schema.Pillar{Networks: networks, HasCalicoPolicy: usesPolicy.Kind().IsScalar() && usesPolicy.IsTrue()}) {
 		c := checks[slices.IndexFunc(checks, func(c *roleCheck) bool { return c.role == violation.Role })]
 		setting := views[c.role]
 		for _, name := range violation.Path {
@@ -145,15 +146,6 @@ func (c *roleCheck) checkSwitchTypes() {
 					c.reportWrongValue(item, key.Item, []string{"an item of " + key.Name})
 				}
 			}
-		}
-	}
-	if !c.switches.Exist() && c.isComplete() && c.isDeployed() {
-		if c.layout == schema.CNIs {
-			c.report(finding.NetworkSchema, c.lastWritten(), fmt.Sprintf("the %s's network has no cnis, without which its state fails", c.role),
-				"list the CNIs to run, as in cnis: [calico]").Subject = c.role
-		} else {
-			c.report(finding.NetworkSchema, c.lastWritten(), fmt.Sprintf("the %s's network enables no CNI, so pods get no network", c.role),
-				"set enabled in a CNI's section").Subject = c.role
 		}
 	}
 }

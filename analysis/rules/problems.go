@@ -72,10 +72,14 @@ func (r *Result) reportProblems(ctx context.Context, found *collector) {
 func problemFinding(failure *failure) *finding.Finding {
 	pillar := failure.nodes[0].Pillar
 	f := finding.New(string(failure.Kind), failure.Span, pillar.Describe(failure.Problem), "")
-	if f.Subject = failure.Class; failure.Reference != nil && failure.Reference.MayBeText() {
-		f.Subject = secret.Mask
-	} else if failure.Reference != nil {
+	f.Subject = failure.Class
+	if failure.Reference != nil {
 		f.Subject = pillar.Options.SpellWritten(failure.Reference)
+		// Which names are hidden differs between releases, and a baseline may have either.
+		f.Former = finding.Name{Rule: f.Rule, Subject: secret.Mask}
+		if failure.Reference.MayBeText() {
+			f.Subject, f.Former.Subject = f.Former.Subject, f.Subject
+		}
 	}
 	for _, related := range failure.Related {
 		f.Related = append(f.Related, finding.Related(related))
@@ -94,10 +98,14 @@ func (r *Result) explainMissingClass(f *finding.Finding, failure *failure) {
 		f.Remedy = "correct the name, or add classes/" + strings.ReplaceAll(failure.Class, ".", "/") + ".yml"
 		return
 	}
-	f.Remedy = fmt.Sprintf("did you mean %s?", nearest)
-	if at := strings.Index(f.Span.Text(), failure.Class); at >= 0 {
-		span := f.Span.File.Span(f.Span.Start+at, f.Span.Start+at+len(failure.Class))
-		f.Fixes = finding.Replace("Change to "+nearest, span, nearest, finding.ChangesValue)
+	suggestClass(f, failure.Class, nearest)
+}
+
+func suggestClass(f *finding.Finding, written, meant string) {
+	f.Remedy = fmt.Sprintf("did you mean %s?", meant)
+	if at := strings.Index(f.Span.Text(), written); at >= 0 {
+		span := f.Span.File.Span(f.Span.Start+at, f.Span.Start+at+len(written))
+		f.Fixes = finding.Replace("Change to "+meant, span, meant, finding.ChangesValue)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"k8s-pillar-ls/analysis/finding"
 	"k8s-pillar-ls/analysis/model"
 	"k8s-pillar-ls/analysis/reclass"
+	"k8s-pillar-ls/analysis/secret"
 	"k8s-pillar-ls/analysis/yamldoc"
 )
 
@@ -28,10 +29,11 @@ func (r *fileReport) checkScalar(steps []yamldoc.Step) {
 	if value.Kind != yamldoc.Int && value.Kind != yamldoc.Float || value.Span().Text() == value.Text || value.FullSpan() != value.Span() && value.Anchor() == "" {
 		return
 	}
-	written, key, hidden := value.Span().Text(), "", false
-	for i, step := range steps {
+	written, key, hidden := value.Span().Text(), "", value.File.IsSecret
+	for i, step := range steps[1:] {
+		hidden = hidden || reclass.IsSecretStep(steps[i].Value, step)
 		if step.Key != nil {
-			key, hidden = step.Key.Text, hidden || reclass.IsSecretEntry(steps[i-1].Value, step.Key)
+			key = step.Key.Text
 		}
 	}
 	var reading string
@@ -40,7 +42,7 @@ func (r *fileReport) checkScalar(steps []yamldoc.Step) {
 		reading = "a number in base 60"
 	case trailingZero.MatchString(written) && versionKey.MatchString(key):
 		reading = "a decimal number"
-	case leadingZero.MatchString(written) && !modeKey.MatchString(key) && !fileMode.MatchString(written) && (hidden || strings.TrimLeft(written[:len(written)-1], "0") != ""):
+	case leadingZero.MatchString(written) && !modeKey.MatchString(key) && (hidden || strings.TrimLeft(written[:len(written)-1], "0") != ""):
 		reading = "an octal number"
 	default:
 		return
@@ -86,7 +88,7 @@ func (r *nodeReport) checkRetypings(node *model.Node) {
 			continue
 		}
 		outcome := retyped.Text
-		if retyped.From.IsSecret() {
+		if retyped.From.IsSecret() || !secret.IsHarmless(text) {
 			outcome = "another value"
 		}
 		f := finding.New(finding.SurprisingScalar, origin.Written().Span(),

@@ -21,18 +21,27 @@ func (r *Result) findParamUses() *paramUses {
 	uses := &paramUses{names: map[string]bool{}}
 	for entity := range r.Entities() {
 		for _, reference := range entity.References {
-			switch path := reference.Path; {
-			case path == nil:
+			if reference.Path == nil {
 				uses.computed = append(uses.computed, reference)
-			case path[0] != inventory.Param:
-			case len(path) == 1:
-				uses.all = true
-			default:
-				uses.names[path[1]] = true
+			} else {
+				uses.add(reference.Path)
 			}
+		}
+		for _, path := range entity.QueryOperands {
+			uses.add(path)
 		}
 	}
 	return uses
+}
+
+func (u *paramUses) add(path []string) {
+	switch {
+	case path[0] != inventory.Param:
+	case len(path) == 1:
+		u.all = true
+	default:
+		u.names[path[1]] = true
+	}
 }
 
 func (r *Result) reportUnusedParams(found *collector, file *model.File) {

@@ -11,7 +11,19 @@ func Replacement(file *File, text string) Rewrite {
 	return rewrite
 }
 
-// Unified returns the rewrite as a patch for the file of the given name.
-func (r Rewrite) Unified(name string) string {
-	return udiff.Unified("a/"+name, "b/"+name, r.File.Text, r.NewText)
+// Unified returns the rewrite as a patch for the file of the given name, with as much context as can be had without
+// a line for which mayShow is false.
+func (r Rewrite) Unified(name string, mayShow func(line Span) bool) (patch string, hasContext bool) {
+	edits := udiff.Lines(r.File.Text, r.NewText)
+	context := udiff.DefaultContextLines
+	for _, edit := range edits {
+		above, below := r.File.LineOf(edit.Start), r.File.LineOf(edit.End)-1
+		for distance := context; distance > 0; distance-- {
+			if !mayShow(r.File.Line(above-distance)) || !mayShow(r.File.Line(below+distance)) {
+				context = distance - 1
+			}
+		}
+	}
+	patch, _ = udiff.ToUnified("a/"+name, "b/"+name, r.File.Text, edits, context) // its own edits always fit
+	return patch, context > 0
 }

@@ -16,6 +16,8 @@ type File struct {
 	// Path is absolute, in the operating system's spelling.
 	Path string
 	Text string
+	// IsSecret is set for a file that git keeps encrypted, so that every value in it is secret.
+	IsSecret bool
 
 	indexLines sync.Once
 	lineStarts []int
@@ -93,4 +95,11 @@ func (s Span) Touches(offset int) bool { return s.Start <= offset && offset <= s
 // Compare orders spans by path, then by position.
 func (s Span) Compare(other Span) int {
 	return cmp.Or(strings.Compare(s.File.Path, other.File.Path), s.Start-other.Start, s.End-other.End)
+}
+
+// AsEditorsShow returns text without what editors hide or add: a BOM, the kind of line break, and the breaks at its end.
+func AsEditorsShow(text string) string {
+	text = strings.TrimPrefix(text, BOM)
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	return strings.TrimRight(text, "\n")
 }

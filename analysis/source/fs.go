@@ -92,3 +92,16 @@ func Reason(err error) string {
 	}
 	return err.Error()
 }
+
+// RepositoryOf returns the top of the git checkout that holds a folder, or "".
+func RepositoryOf(fsys FS, dir string) string {
+	for {
+		if _, err := fsys.Stat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+		if dir == filepath.Dir(dir) {
+			return ""
+		}
+		dir = filepath.Dir(dir)
+	}
+}

@@ -75,3 +75,13 @@ func (n *Node) StepsTo(offset int) []Step {
 	}
 	return steps
 }
+
+// ItemBefore returns the item of a list that stands before the given one, or nil.
+func (n *Node) ItemBefore(item *Node) *Node {
+	items := n.Children()
+	at := sort.Search(len(items), func(i int) bool { return items[i].start >= item.start })
+	if at == 0 {
+		return nil
+	}
+	return &items[at-1]
+}

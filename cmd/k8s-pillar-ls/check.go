@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -30,10 +31,12 @@ type checker struct {
 
 	scope  *scope
 	result report.Check
+	// baselines holds each baseline that has been read, by path, since several models may draw on one.
+	baselines map[string]*baseline.Baseline
 }
 
 func checkCommand() *cobra.Command {
-	c := new(checker)
+	c := &checker{baselines: map[string]*baseline.Baseline{}}
 	command := &cobra.Command{
 		Use:   "check [PATH...]",
 		Short: "Report what is wrong in the given paths, judged with the whole model",
@@ -55,6 +58,14 @@ func (c *checker) run(command *cobra.Command, args []string) (err error) {
 	if c.scope, err = openScope(args); err != nil {
 		return err
 	}
+	for _, path := range []*string{&c.baseline, &c.writeBaseline} {
+		if *path == "" {
+			continue
+		}
+		if *path, err = filepath.Abs(*path); err != nil {
+			return err
+		}
+	}
 	c.hints = c.hints || c.failOn.value == finding.Hint.String()
 	c.result.Version = version()
 	out := c.printer(os.Stdout)
@@ -71,7 +82,7 @@ func (c *checker) run(command *cobra.Command, args []string) (err error) {
 		return err
 	}
 	if c.writeBaseline != "" {
-		if err := c.record(reports); err != nil {
+		if err := c.record(command.Context(), reports); err != nil {
 			return err
 		}
 	}
@@ -107,40 +118,43 @@ func (c *checker) findings(checked *analysis.Report) []*finding.Finding {
 }
 
 // record writes the baseline. What it already says about files outside the paths stays.
-func (c *checker) record(reports []*analysis.Report) error {
-	known := new(baseline.Baseline)
+func (c *checker) record(ctx context.Context, reports []*analysis.Report) error {
+	known := baseline.New(c.writeBaseline)
 	if text, err := disk.ReadFile(c.writeBaseline); err == nil && text != "" {
-		if known, err = baseline.Parse(text); err != nil {
+		if known, err = baseline.Parse(c.writeBaseline, text); err != nil {
 			return fmt.Errorf("will not overwrite %s: %w", c.writeBaseline, err)
 		}
 	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("cannot write %s: %s", c.writeBaseline, source.Reason(err))
 	}
-	known.Keep(func(file string) bool {
-		return !slices.ContainsFunc(reports, func(checked *analysis.Report) bool {
-			return c.scope.holds(checked.Model, filepath.Join(checked.Config.Root, file))
-		})
-	})
 	count := 0
 	for _, checked := range reports {
 		findings := c.findings(checked)
-		known.Add(checked.Model, findings)
+		isChecked := func(path string) bool { return c.scope.holds(checked.Model, path) }
+		known.Replace(checked.Model, findings, isChecked, len(reports) > 1)
 		count += len(findings)
 	}
+	_, stop := holdSignals(ctx)
+	defer stop()
 	if err := source.WriteFile(c.writeBaseline, known.Text()); err != nil {
 		return fmt.Errorf("cannot write %s: %s", c.writeBaseline, source.Reason(err))
 	}
 	c.baseline = c.writeBaseline
 	notes := c.printer(os.Stderr)
-	notes.Line("Recorded %s in %s.", words.Count(count, "finding"), c.writeBaseline)
+	notes.Line("Recorded %s in %s.", words.Count(count, "finding"), notes.Path(c.writeBaseline))
 	return notes.Flush()
 }
 
 func (c *checker) add(checked *analysis.Report, out *report.Printer) error {
-	known, err := checked.ReadBaseline(cmp.Or(c.baseline, checked.Config.Baseline))
-	if err != nil {
-		return err
+	path := cmp.Or(c.baseline, checked.Config.Baseline)
+	if c.baselines[path] == nil {
+		read, err := checked.ReadBaseline(path)
+		if err != nil {
+			return err
+		}
+		c.baselines[path] = read
 	}
+	known := c.baselines[path]
 	summary := &c.result.Summary
 	all := c.findings(checked)
 	fresh := known.Filter(checked.Model, all)

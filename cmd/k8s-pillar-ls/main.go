@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"runtime/debug"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -75,4 +77,9 @@ complete; 2 the command could not do its job.`,
 	root.AddCommand(checkCommand(), migrateCommand(), nodesCommand(), renderCommand(), explainCommand(), diffCommand(),
 		rulesCommand(), schemaCommand(), versionCommand(), serve)
 	return root
+}
+
+// holdSignals keeps a signal from ending the process in the midst of a write. The signal ends the context instead.
+func holdSignals(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 }

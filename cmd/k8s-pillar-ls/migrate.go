@@ -1,12 +1,15 @@
 package main
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"k8s-pillar-ls/analysis"
+	"k8s-pillar-ls/analysis/config"
 	"k8s-pillar-ls/analysis/migrate"
 	"k8s-pillar-ls/analysis/source"
 	"k8s-pillar-ls/schema"
@@ -20,11 +23,11 @@ func migrateCommand() *cobra.Command {
 
 Every class that shares a node with the given paths is migrated with them. Without --write
 the changes are printed as a unified diff, and the summary goes to standard error.`,
-		Example: `  k8s-pillar-ls migrate
+		Example: `  k8s-pillar-ls migrate --to enabled
   k8s-pillar-ls migrate --to enabled --write`,
 	}
 	output := addOutput(command, "text", "text", "json")
-	to := addChoice(command, "to", "", []string{string(schema.CNIs), string(schema.Enabled)}, "the target layout (default: the one that each node's formula reads, or cnis)")
+	to := addChoice(command, "to", "", []string{string(schema.CNIs), string(schema.Enabled)}, "the target layout (needed unless the config, the formula or the model says which)")
 	write := command.Flags().Bool("write", false, "change the files")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		migrations, err := planMigrations(command, args, schema.Layout(to.value))
@@ -36,7 +39,9 @@ the changes are printed as a unified diff, and the summary goes to standard erro
 			for _, migration := range migrations {
 				rewrites = append(rewrites, migration.Rewrites...)
 			}
-			if err := source.WriteAll(rewrites); err != nil {
+			ctx, stop := holdSignals(command.Context())
+			defer stop()
+			if err := source.WriteAll(ctx, rewrites); err != nil {
 				return err
 			}
 		}
@@ -58,6 +63,9 @@ func planMigrations(command *cobra.Command, args []string, to schema.Layout) ([]
 		}
 		wants := func(path string) bool { return scope.holds(snapshot.Model, path) && !snapshot.Config.Excludes(path) }
 		migration, err := checked.Migrate(command.Context(), migrate.Request{To: to, Wants: wants})
+		if errors.As(err, new(*migrate.UndecidedError)) {
+			return nil, fmt.Errorf("%w. Choose with --to enabled or --to cnis, or set layout in %s", err, config.FileName)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -73,9 +81,10 @@ func printMigrations(output output, migrations []*analysis.Migration, written bo
 		out.MigrationsJSON(migrations, written)
 		return finish(out, incomplete)
 	}
+	hasContext := true
 	if !written {
 		for _, migration := range migrations {
-			out.Patch(migration)
+			hasContext = out.Patch(migration) && hasContext
 		}
 		if err := out.Flush(); err != nil {
 			return err
@@ -83,9 +92,13 @@ func printMigrations(output output, migrations []*analysis.Migration, written bo
 		out = output.printer(os.Stderr)
 	}
 	for _, migration := range migrations {
-		if out.MigrationSummary(migration, written); !written && len(migration.Rewrites) > 0 {
+		out.MigrationSummary(migration, written)
+		if !written && len(migration.Rewrites) > 0 {
 			out.Line("No file is changed yet; --write does it.")
 		}
+	}
+	if !hasContext {
+		out.Line("The patch leaves out lines of context that may hold secrets, so git apply needs --unidiff-zero.")
 	}
 	return finish(out, incomplete)
 }

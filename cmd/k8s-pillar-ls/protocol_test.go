@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"os/exec"
@@ -12,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"go.lsp.dev/uri"
 
@@ -195,5 +197,27 @@ func TestAnyEditsGiveTheFindingsOfAFreshLoad(t *testing.T) {
 			}
 			s.requireFreshFindings()
 		})
+	}
+}
+
+func TestTheServerEndsWithItsClient(t *testing.T) {
+	t.Parallel()
+	// A second server is a process that waits until it is told to end.
+	client := exec.Command(program, "serve")
+	clientInput := must(client.StdinPipe())(t)
+	check(t, client.Start())
+
+	server := exec.Command(program, "serve")
+	input, output := must(server.StdinPipe())(t), must(server.StdoutPipe())(t)
+	check(t, server.Start())
+	must(io.WriteString(input, call(1, "initialize", fmt.Sprintf(`{"processId": %d}`, client.Process.Pid))))(t)
+	must(output.Read(make([]byte, 1)))(t)
+
+	check(t, clientInput.Close())
+	_ = client.Wait() // it ends without a shutdown
+	rescue := time.AfterFunc(patience, func() { _ = server.Process.Kill() })
+	_ = server.Wait() // and so does this one
+	if !rescue.Stop() {
+		t.Error("the server outlived its client")
 	}
 }

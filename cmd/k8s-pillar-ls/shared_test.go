@@ -193,7 +193,7 @@ func TestLoneClasses(t *testing.T) {
 	if got := rules(); !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
-	execute(t, dir, program, "migrate", "--write")
+	execute(t, dir, program, "migrate", "--to", "enabled", "--write")
 	delete(want, "moved-key compute.yml")
 	if got := rules(); !maps.Equal(got, want) {
 		t.Errorf("after migrating, got %v, want %v", got, want)

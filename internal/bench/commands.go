@@ -40,7 +40,7 @@ func timeProcess(dir string, runs int, command ...string) (result timing) {
 func timeCommands(m *models) {
 	const node, derived = "ctl01.k8s-ha-calico.local", "cmp*.k8s-ha-calico.local"
 	rows := map[string][]string{}
-	names := []string{"reclass", "check", "render --format json", "render " + node, "render " + derived, "explain " + node + " _param:cluster_local_address", "nodes", "migrate", "diff"}
+	names := []string{"reclass", "check", "render --format json", "render " + node, "render " + derived, "explain " + node + " _param:cluster_local_address", "nodes", "migrate --to cnis", "diff"}
 	for _, size := range []struct{ copies, peerRuns, runs int }{{1, 3, 15}, {10, 1, 9}} {
 		dir := m.grown(size.copies)
 		peer := timeProcess(dir, size.peerRuns, filepath.Join(*shared, "tools/reclass-oracle"), ".")
@@ -81,7 +81,7 @@ func timeShapes(m *models) {
 		{"2,000 nodes with an inventory query each", m.queries()},
 	} {
 		cells := []string{shape.name}
-		for _, command := range [][]string{{*program, "check"}, {*program, "render", "--format", "json"}, {*program, "migrate"}} {
+		for _, command := range [][]string{{*program, "check"}, {*program, "render", "--format", "json"}, {*program, "migrate", "--to", "cnis"}} {
 			cells = append(cells, timeProcess(shape.dir, 5, command...).String())
 		}
 		row(cells...)

@@ -201,7 +201,8 @@ func (o order) planMigration(ctx context.Context) (any, error) {
 	}
 	var patch strings.Builder
 	for _, rewrite := range migration.Rewrites {
-		patch.WriteString(rewrite.Unified(settings.Relative(rewrite.File.Path)))
+		text, _ := migration.Patch(rewrite, settings.Relative(rewrite.File.Path))
+		patch.WriteString(text)
 	}
 	return map[string]any{
 		"files": len(migration.Rewrites), "complete": migration.IsComplete(), "summary": migration.Summary(settings.Relative, false),

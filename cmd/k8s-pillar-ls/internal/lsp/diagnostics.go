@@ -82,7 +82,6 @@ func (p *publisher) round() {
 	}()
 
 	projects, at := p.moment()
-	p.watcher.follow(projects, p.workspace.Folders())
 	current := map[string][]*finding.Finding{}
 	for _, project := range projects {
 		if err := p.collect(ctx, project, at, current); err != nil {

@@ -58,6 +58,10 @@ func (s *server) didChange(params *didChangeParams) {
 	})
 }
 
+func (s *server) didSave(params *protocol.DidSaveTextDocumentParams) {
+	s.workspace.Saved(pathOf(params.TextDocument.URI))
+}
+
 func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) {
 	s.editDocument(params.TextDocument.URI, func(document, bool) (document, bool) { return document{}, false })
 }

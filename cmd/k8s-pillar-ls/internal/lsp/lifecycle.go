@@ -3,8 +3,13 @@ package lsp
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"maps"
+	"os"
 	"slices"
+	"syscall"
+	"time"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -41,6 +46,7 @@ type capabilities struct {
 
 // initializeParams is read leniently, so that one odd capability does not cost the whole session.
 type initializeParams struct {
+	ProcessID        int
 	RootURI          string
 	RootPath         string
 	WorkspaceFolders []struct{ URI string }
@@ -73,6 +79,10 @@ func (s *server) initialize(raw *protocol.LSPAny) reply {
 	}
 	s.willRead(snapshots...)
 	s.phase.Store(int32(running))
+	// A client in another container has a number that means nothing here.
+	if params.ProcessID > 0 && isRunning(params.ProcessID) {
+		go s.endWithClient(params.ProcessID)
+	}
 	return func(context.Context) (any, error) {
 		return &protocol.InitializeResult{
 			Capabilities: serverCapabilities(encoding),
@@ -85,7 +95,7 @@ func serverCapabilities(encoding protocol.PositionEncodingKind) protocol.ServerC
 	yes := protocol.Boolean(true)
 	return protocol.ServerCapabilities{
 		PositionEncoding:          encoding,
-		TextDocumentSync:          &protocol.TextDocumentSyncOptions{OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental)},
+		TextDocumentSync:          &protocol.TextDocumentSyncOptions{OpenClose: new(true), Save: yes, Change: new(protocol.TextDocumentSyncKindIncremental)},
 		CompletionProvider:        &protocol.CompletionOptions{TriggerCharacters: []string{"{", "<", ":", "[", ".", " "}},
 		HoverProvider:             yes,
 		DefinitionProvider:        yes,
@@ -108,6 +118,7 @@ func serverCapabilities(encoding protocol.PositionEncodingKind) protocol.ServerC
 }
 
 func (s *server) initialized(*protocol.LSPAny) {
+	go s.watcher.run(s.lifetime, s.filesChanged, s.reportRefusal)
 	// The server watches by itself too, but the client may see a network share that it cannot.
 	if s.client.Workspace.DidChangeWatchedFiles.DynamicRegistration {
 		s.tell(protocol.MethodClientRegisterCapability, &protocol.RegistrationParams{Registrations: []protocol.Registration{{
@@ -140,10 +151,37 @@ func (s *server) didChangeWatchedFiles(params *protocol.DidChangeWatchedFilesPar
 		changed = append(changed, change.URI)
 	}
 	paths := pathsOf(changed)
-	s.filesChanged(paths, slices.ContainsFunc(paths, s.watcher.isFolder))
+	s.filesChanged(paths, slices.ContainsFunc(paths, func(path string) bool { return s.watcher.impactOf(path, false) == changesAnything }))
 }
 
 func (s *server) filesChanged(paths []string, rescan bool) {
 	s.workspace.Touch(paths, rescan)
 	s.publisher.wake()
+}
+
+func (s *server) reportRefusal(reason error) {
+	message := fmt.Sprintf("The system refuses to watch more files (%v), so changes on disk are noticed only every few seconds. "+
+		"On Linux, raise fs.inotify.max_user_watches and fs.inotify.max_user_instances.", reason)
+	s.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: protocol.MessageTypeWarning, Message: message})
+}
+
+// endWithClient ends the server once the client's process is gone, since a child of that may keep the pipe open.
+func (s *server) endWithClient(id int) {
+	for isRunning(id) {
+		select {
+		case <-s.lifetime.Done():
+			return
+		case <-time.After(2 * time.Second):
+		}
+	}
+	s.exit()
+}
+
+func isRunning(id int) bool {
+	process, err := os.FindProcess(id)
+	if err != nil {
+		return false
+	}
+	defer process.Release() //nolint:errcheck // it only frees a handle
+	return !errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
 }

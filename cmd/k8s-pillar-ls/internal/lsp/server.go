@@ -18,7 +18,6 @@ import (
 	"go.lsp.dev/protocol"
 
 	"k8s-pillar-ls/analysis"
-	"k8s-pillar-ls/analysis/source"
 )
 
 const serverName = "k8s-pillar-ls"
@@ -62,11 +61,12 @@ type reply func(ctx context.Context) (any, error)
 // Serve speaks the protocol until the client leaves. It reports whether the client asked it to shut down first.
 // willRead is told of the models in the client's first folders, before their files are read.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, version string, willRead func(...*analysis.Snapshot)) bool {
-	s := &server{version: version, willRead: willRead, workspace: analysis.NewWorkspace(source.Disk{})}
+	s := &server{version: version, willRead: willRead, watcher: newWatcher()}
+	s.workspace = analysis.NewWorkspace(s.watcher)
 	s.lifetime, s.exit = context.WithCancel(context.WithValue(ctx, ownMessage{}, true))
 	s.stream = newStream(in, out)
 	s.conn = jsonrpc2.NewConn(s.stream, jsonrpc2.WithCodec(codec{}))
-	s.publisher, s.watcher = newPublisher(s), newWatcher(s.filesChanged)
+	s.publisher = newPublisher(s)
 	var background sync.WaitGroup
 	background.Go(s.publisher.run)
 
@@ -83,7 +83,6 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, version string, wil
 	case <-s.lifetime.Done():
 	}
 	s.exit()
-	s.watcher.close()
 	background.Wait()
 	s.scratch.remove()
 	return phase(s.phase.Load()) == shutDown
@@ -199,6 +198,7 @@ var handlers = map[string]handler{
 	protocol.MethodShutdown:                           onNotification((*server).shutdown),
 	protocol.MethodTextDocumentDidOpen:                onNotification((*server).didOpen),
 	protocol.MethodTextDocumentDidChange:              onNotification((*server).didChange),
+	protocol.MethodTextDocumentDidSave:                onNotification((*server).didSave),
 	protocol.MethodTextDocumentDidClose:               onNotification((*server).didClose),
 	protocol.MethodWorkspaceDidChangeWatchedFiles:     onNotification((*server).didChangeWatchedFiles),
 	protocol.MethodWorkspaceDidChangeWorkspaceFolders: onNotification((*server).didChangeWorkspaceFolders),

@@ -1,13 +1,15 @@
 package lsp
 
 import (
-	"fmt"
+	"context"
+	"errors"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -17,123 +19,183 @@ import (
 	"k8s-pillar-ls/analysis/source"
 )
 
-// A watcher notices changes on disk, for the clients that do not. It uses no CPU while nothing happens.
+// A watcher is the disk, as the workspace reads it. It starts to watch each path before that is read, so whatever has had
+// a say in a result is noticed when it changes, comes or goes. It uses no CPU while nothing happens.
 type watcher struct {
+	source.Disk
 	// notifier is nil where the system has none to give.
 	notifier *fsnotify.Watcher
-	changed  func(paths []string, rescan bool)
+	// refusal takes the first reason for which something cannot be watched.
+	refusal chan error
 
-	mutex   sync.Mutex
-	folders map[string]bool
-	// signature tells whether follow has been given other folders than last time.
-	signature []any
+	mutex sync.Mutex
+	// listed holds the folders whose entries were read, and asked the other paths that were looked at.
+	watched, listed, asked map[string]bool
 }
 
-func newWatcher(changed func(paths []string, rescan bool)) *watcher {
-	w := &watcher{changed: changed, folders: map[string]bool{}}
+func newWatcher() *watcher {
+	w := &watcher{refusal: make(chan error, 1), watched: map[string]bool{}, listed: map[string]bool{}, asked: map[string]bool{}}
 	var err error
 	if w.notifier, err = fsnotify.NewWatcher(); err != nil {
-		fmt.Fprintf(os.Stderr, "%s: cannot watch files, so only the editor's reports of changes count: %v\n", serverName, err)
-		return w
+		w.refusal <- err
 	}
-	go w.run()
 	return w
 }
 
-func (w *watcher) close() {
-	if w.notifier != nil {
-		_ = w.notifier.Close() // the process is about to end
-	}
+// ReadDir implements source.FS.
+func (w *watcher) ReadDir(path string) ([]fs.DirEntry, error) {
+	w.mutex.Lock()
+	w.listed[path] = true
+	w.watchFolder(path)
+	w.mutex.Unlock()
+	return w.Disk.ReadDir(path)
 }
 
-// follow watches the folders of the models, and no others.
-func (w *watcher) follow(projects []analysis.Project, workspaceFolders []string) {
-	few, signature := slices.Clone(workspaceFolders), []any{}
-	for _, project := range projects {
-		few = append(few, project.Root)
-		for _, path := range project.Loose {
-			few = append(few, filepath.Dir(path))
-		}
-		if snapshot := project.Snapshot; snapshot != nil && snapshot.Config.Baseline != "" {
-			few = append(few, filepath.Dir(snapshot.Config.Baseline))
-		}
-		if snapshot := project.Snapshot; snapshot != nil && len(snapshot.Folders()) > 0 {
-			signature = append(signature, &snapshot.Folders()[0])
-		}
+// ReadFile implements source.FS.
+func (w *watcher) ReadFile(path string) (string, error) {
+	w.watch(path)
+	text, err := w.Disk.ReadFile(path)
+	if err != nil {
+		w.watchTarget(path)
 	}
-	signature = append(signature, strings.Join(few, "\x00"))
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	if w.notifier == nil || slices.Equal(signature, w.signature) {
+	return text, err
+}
+
+// Stat implements source.FS.
+func (w *watcher) Stat(path string) (fs.FileInfo, error) {
+	w.watch(path)
+	w.watchTarget(path)
+	return w.Disk.Stat(path)
+}
+
+// RealPath implements source.FS.
+func (w *watcher) RealPath(path string) (string, error) {
+	target, err := w.Disk.RealPath(path)
+	if err == nil {
+		w.watch(target)
+	}
+	return target, err
+}
+
+// watchTarget watches where a link leads, which may not exist yet.
+func (w *watcher) watchTarget(link string) {
+	target, err := os.Readlink(link)
+	if err != nil {
 		return
 	}
-	wanted := map[string]bool{}
-	for _, project := range projects {
-		if project.Snapshot != nil {
-			few = slices.Concat(few, project.Snapshot.Folders(), project.Snapshot.LinkedFolders())
-		}
+	if !filepath.IsAbs(target) {
+		folder, _ := w.Disk.RealPath(filepath.Dir(link))
+		target = filepath.Join(folder, target)
 	}
-	isFirst, added := len(w.folders) == 0, false
-	for _, folder := range few {
-		// A folder that cannot be watched, perhaps past the system's limit, is left to the editor.
-		if wanted[folder] = true; !w.folders[folder] && w.notifier.Add(folder) == nil {
-			added = true
-		}
-	}
-	for folder := range w.folders {
-		if !wanted[folder] {
-			_ = w.notifier.Remove(folder) // it has probably been deleted, and its watch with it
-		}
-	}
-	w.folders, w.signature = wanted, signature
-	if added && !isFirst {
-		// Files may have come into a new folder before it was watched.
-		go w.changed(nil, true)
-	}
+	w.watch(target)
 }
 
-// isFolder reports whether path is a folder now, or was one that is watched.
-func (w *watcher) isFolder(path string) bool {
-	info, err := os.Stat(path)
+func (w *watcher) watch(path string) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	return w.folders[path] || err == nil && info.IsDir()
+	w.asked[path] = true
+	w.watchFolder(filepath.Dir(path))
 }
 
-// forget makes follow add a folder again, since its watch ended when it was deleted or moved.
-func (w *watcher) forget(folder string) {
+// watchFolder watches a folder or, if there is none, for it to come.
+func (w *watcher) watchFolder(folder string) {
+	if w.watched[folder] || w.notifier == nil {
+		return
+	}
+	switch err := w.notifier.Add(folder); {
+	case err == nil:
+		w.watched[folder] = true
+	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ELOOP):
+		w.asked[folder] = true
+		if folder != filepath.Dir(folder) {
+			w.watchFolder(filepath.Dir(folder))
+		}
+	default:
+		select {
+		case w.refusal <- err:
+		default:
+		}
+	}
+}
+
+// An impact is what a change to a path means for the models.
+type impact uint8
+
+const (
+	noImpact impact = iota
+	changesFile
+	changesAnything
+)
+
+// impactOf also ends the watches below a folder that has gone, since another may take its name.
+func (w *watcher) impactOf(path string, cameOrWent bool) impact {
+	isFolder := source.IsFolder(w.Disk, path)
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	maps.DeleteFunc(w.folders, func(path string, _ bool) bool { return source.Within(folder, path) })
-	w.signature = nil
+	isEntry := w.listed[filepath.Dir(path)]
+	switch {
+	case w.watched[path] || w.listed[path]:
+		if cameOrWent {
+			w.forget(path)
+		}
+		return changesAnything
+	case isFolder && isEntry && !reclass.SkipsFolder(filepath.Base(path)):
+		return changesAnything
+	case (isEntry || w.asked[path]) && (reclass.HasModelExtension(path) || analysis.IsPillarName(path)) && filepath.Base(path) != "metadata.yml":
+		return changesFile
+	case w.asked[path] && (filepath.Base(path) != ".git" || cameOrWent):
+		return changesAnything
+	}
+	return noImpact
 }
 
-func (w *watcher) run() {
+func (w *watcher) forget(top string) {
+	for folder := range w.watched {
+		if source.Within(top, folder) {
+			_ = w.notifier.Remove(folder) // the watch of a deleted folder has ended by itself
+			delete(w.watched, folder)
+		}
+	}
+}
+
+// run reports changes until ctx ends. Once the system refuses to watch, it says so and looks for itself every few seconds.
+func (w *watcher) run(ctx context.Context, changed func(paths []string, rescan bool), refused func(error)) {
 	// A branch switch is a burst of events, and is taken as one.
-	const quiet = 40 * time.Millisecond
+	const quiet, pollPause = 40 * time.Millisecond, 3 * time.Second
+	var events <-chan fsnotify.Event
+	var losses <-chan error
+	if w.notifier != nil {
+		defer w.notifier.Close()
+		events, losses = w.notifier.Events, w.notifier.Errors
+	}
+	refusal := w.refusal
 	paths, rescan := map[string]bool{}, false
-	var settled <-chan time.Time
+	var settled, poll <-chan time.Time
 	for {
 		select {
-		case event, open := <-w.notifier.Events:
-			switch {
-			case !open:
-				return
-			case reclass.HasModelExtension(event.Name) || analysis.IsPillarName(event.Name) || strings.HasSuffix(event.Name, ".json"):
-				paths[event.Name] = true
-			case !event.Has(fsnotify.Create|fsnotify.Remove|fsnotify.Rename) || reclass.SkipsFolder(filepath.Base(event.Name)) || !w.isFolder(event.Name):
+		case <-ctx.Done():
+			return
+		case event := <-events:
+			switch w.impactOf(event.Name, event.Has(fsnotify.Create|fsnotify.Remove|fsnotify.Rename)) {
+			case noImpact:
 				continue
-			default:
-				w.forget(event.Name)
+			case changesFile:
+				paths[event.Name] = true
+			case changesAnything:
 				rescan = true
 			}
-		case lost := <-w.notifier.Errors:
-			rescan = rescan || lost != nil
+			settled = time.After(quiet)
+		case <-losses:
+			rescan, settled = true, time.After(quiet)
 		case <-settled:
-			w.changed(slices.Collect(maps.Keys(paths)), rescan)
-			paths, rescan, settled = map[string]bool{}, false, nil
-			continue
+			changed(slices.Collect(maps.Keys(paths)), rescan)
+			paths, rescan = map[string]bool{}, false
+		case err := <-refusal:
+			refused(err)
+			refusal, poll = nil, time.After(pollPause)
+		case <-poll:
+			changed(nil, true)
+			poll = time.After(pollPause)
 		}
-		settled = time.After(quiet)
 	}
 }

@@ -66,10 +66,6 @@ func (p positions) textEdits(rewrite source.Rewrite) []protocol.TextEdit {
 	return edits
 }
 
-// digest leaves out what editors hide of a file: its BOM, its kind of line break, and the breaks at its end.
 func digest(text string) string {
-	text = strings.TrimPrefix(text, source.BOM)
-	text = strings.ReplaceAll(text, "\r\n", "\n")
-	text = strings.TrimRight(text, "\n")
-	return fmt.Sprintf("%x", sha256.Sum256([]byte(text)))
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(source.AsEditorsShow(text))))
 }

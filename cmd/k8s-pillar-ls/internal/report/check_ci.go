@@ -1,10 +1,13 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"k8s-pillar-ls/analysis/finding"
+	"k8s-pillar-ls/analysis/source"
+	"k8s-pillar-ls/analysis/words"
 )
 
 var (
@@ -15,9 +18,31 @@ var (
 	gitlabSeverities = [...]string{finding.Hint: "info", finding.Info: "info", finding.Warning: "minor", finding.Error: "critical"}
 )
 
-// checkGitHub prints workflow commands, which GitHub Actions shows as annotations.
+// fromRepository returns a printer that shows paths as GitHub and GitLab look them up: from the root of the repository.
+func (p *Printer) fromRepository(check *Check) *Printer {
+	dir := source.RepositoryOf(source.Disk{}, p.dir)
+	if len(check.Findings) > 0 {
+		if root := check.Findings[0].Model.Config.Root; dir == "" || !source.Within(dir, root) {
+			dir = source.RepositoryOf(source.Disk{}, root)
+		}
+	}
+	return &Printer{out: p.out, dir: cmp.Or(dir, p.dir), colour: p.colour}
+}
+
+// annotationsOfALevel is how many errors, how many warnings and how many notices GitHub shows for one step.
+const annotationsOfALevel = 10
+
+// checkGitHub prints workflow commands, which GitHub Actions shows as annotations. What it would drop is printed as text.
 func (p *Printer) checkGitHub(check *Check) {
+	p = p.fromRepository(check)
+	var rest []Finding
+	counts := map[string]int{}
 	for _, f := range check.Findings {
+		counts[githubLevels[f.Severity]]++
+		if counts[githubLevels[f.Severity]] > annotationsOfALevel {
+			rest = append(rest, f)
+			continue
+		}
 		start, end := p.position(f.Span.File, f.Span.Start), p.position(f.Span.File, f.Span.End)
 		place := fmt.Sprintf("file=%s,line=%d,endLine=%d", Clean(githubProperty.Replace(start.File)), start.Line, end.Line)
 		// GitHub takes columns only for one line, and counts the last one in.
@@ -30,11 +55,15 @@ func (p *Printer) checkGitHub(check *Check) {
 		}
 		p.write(fmt.Sprintf("::%s %s,title=%s::%s\n", githubLevels[f.Severity], place, f.Rule, Clean(githubData.Replace(strings.Join(lines, "\n")))))
 	}
-	p.summaryText(&check.Summary)
+	if rest != nil {
+		p.Line("GitHub shows only %d annotations of each level for a step. Here are the other %s:\n", annotationsOfALevel, words.Count(len(rest), "finding"))
+	}
+	p.checkText(&Check{Findings: rest, Summary: check.Summary})
 }
 
 // checkGitLab prints a Code Quality report.
 func (p *Printer) checkGitLab(check *Check) {
+	p = p.fromRepository(check)
 	type object = map[string]any
 	issues, fingerprints := []object{}, p.fingerprints(check.Findings)
 	for i, f := range check.Findings {

@@ -7,6 +7,7 @@ import (
 
 	"k8s-pillar-ls/analysis/finding"
 	"k8s-pillar-ls/analysis/source"
+	"k8s-pillar-ls/docs"
 )
 
 var (
@@ -17,6 +18,7 @@ var (
 
 // checkSARIF prints SARIF 2.1.0.
 func (p *Printer) checkSARIF(check *Check) {
+	p = p.fromRepository(check)
 	type object = map[string]any
 	message := func(text string) object { return object{"text": sarifText.Replace(text)} }
 	location := func(span source.Span) object {
@@ -31,6 +33,7 @@ func (p *Printer) checkSARIF(check *Check) {
 	for _, rule := range finding.Rules {
 		rules = append(rules, object{
 			"id": rule.Name, "shortDescription": message(rule.Summary), "help": message("Run: k8s-pillar-ls rules " + rule.Name),
+			"fullDescription":      message(docs.RuleIntroduction(rule.Name)),
 			"defaultConfiguration": object{"level": sarifLevels[rule.Severity]},
 		})
 	}
@@ -42,13 +45,14 @@ func (p *Printer) checkSARIF(check *Check) {
 			related[id]["id"], related[id]["message"] = id, message(other.Message)
 		}
 		results = append(results, object{
-			"ruleId":              f.Rule,
-			"ruleIndex":           slices.IndexFunc(finding.Rules, func(rule finding.Rule) bool { return rule.Name == f.Rule }),
-			"level":               sarifLevels[f.Severity],
-			"message":             message(f.textWithNodes()),
-			"locations":           []object{location(f.Span)},
-			"relatedLocations":    related,
-			"partialFingerprints": object{"finding/v1": fingerprints[i]},
+			"ruleId":           f.Rule,
+			"ruleIndex":        slices.IndexFunc(finding.Rules, func(rule finding.Rule) bool { return rule.Name == f.Rule }),
+			"level":            sarifLevels[f.Severity],
+			"message":          message(f.textWithNodes()),
+			"locations":        []object{location(f.Span)},
+			"relatedLocations": related,
+			// GitHub reads only the first of these.
+			"partialFingerprints": object{"primaryLocationLineHash": fingerprints[i][:16] + ":1", "finding/v1": fingerprints[i]},
 			"properties":          object{"nodes": orEmpty(f.Nodes)},
 		})
 	}

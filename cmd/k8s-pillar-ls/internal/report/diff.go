@@ -18,6 +18,17 @@ type Diff struct {
 	*compare.Result
 	// Revision is as the user named it.
 	Revision string
+	// Doubtful lists the files that git holds through a filter, and that may have changed.
+	Doubtful []string
+	Secrecy  display.Secrecy
+}
+
+func (d Diff) spellPath(path []string) string {
+	names := make([]string, len(path))
+	for i, name := range path {
+		names[i] = d.Secrecy.Key(name)
+	}
+	return strings.Join(names, d.Delimiter)
 }
 
 // DiffFormats holds the ways to print a diff, by the value of --format.
@@ -36,10 +47,10 @@ type changeGroup struct {
 	rows  []changeRow
 }
 
-func (p *Printer) describeChange(change compare.Change, revision string) changeRow {
-	row := changeRow{what: change.Path, cause: p.Place(change.Cause)}
+func (p *Printer) describeChange(change compare.Change, diff Diff) changeRow {
+	row := changeRow{what: diff.spellPath(change.Path), cause: p.Place(change.Cause)}
 	if change.CauseIsOld {
-		row.cause += " at " + revision
+		row.cause += " at " + diff.Revision
 	}
 	switch change.Kind {
 	case compare.Classes, compare.Applications:
@@ -49,7 +60,7 @@ func (p *Printer) describeChange(change compare.Change, revision string) changeR
 			row.what = "(order of " + string(change.Kind) + ")"
 		}
 	case compare.Changed, compare.Added, compare.Removed:
-		row.before, row.after = describeValues(change.Before, change.After)
+		row.before, row.after = diff.describeValues(change.Before, change.After)
 	default:
 		row.what, row.before, row.after = "("+strings.ReplaceAll(string(change.Kind), "-", " ")+")", change.OldFailure, change.NewFailure
 	}
@@ -57,8 +68,8 @@ func (p *Printer) describeChange(change compare.Change, revision string) changeR
 }
 
 // describeValues shows of two lists only the items that differ, and of two texts the part that does.
-func describeValues(before, after reclass.Value) (string, string) {
-	if isSecretChange(before, after) {
+func (d Diff) describeValues(before, after reclass.Value) (string, string) {
+	if d.isSecretChange(before, after) {
 		return secret.Mask, secret.Mask + " (changed)"
 	}
 	if before.Kind() == reclass.List && after.Kind() == reclass.List {
@@ -74,7 +85,7 @@ func describeValues(before, after reclass.Value) (string, string) {
 		spell := func(items []reclass.Value) string {
 			texts := slices.Repeat([]string{"…"}, min(same, 1))
 			for _, item := range items[:min(len(items), 20)] {
-				texts = append(texts, display.Inline(item, 2*widestValue))
+				texts = append(texts, d.Secrecy.Inline(item, 2*widestValue))
 			}
 			return "[" + strings.Join(slices.DeleteFunc(append(texts, ending), func(text string) bool { return text == "" }), ", ") + "]"
 		}
@@ -89,15 +100,18 @@ func describeValues(before, after reclass.Value) (string, string) {
 	var texts [2]string
 	for i, value := range []reclass.Value{before, after} {
 		if value.Exists() {
-			texts[i] = display.Inline(value, 1<<16)
+			texts[i] = d.Secrecy.Inline(value, 1<<16)
 		}
+	}
+	if texts[0] == texts[1] && strings.Contains(texts[0], secret.Mask) {
+		return texts[0], texts[0] + " (changed)"
 	}
 	return fromFirstDifference(texts[0], texts[1])
 }
 
 // isSecretChange hides both sides when either is secret, since one may well be the other without its reference.
-func isSecretChange(before, after reclass.Value) bool {
-	return before.Exists() && after.Exists() && (before.IsSecret() || after.IsSecret())
+func (d Diff) isSecretChange(before, after reclass.Value) bool {
+	return before.Exists() && after.Exists() && (d.Secrecy.IsSecret(before) || d.Secrecy.IsSecret(after))
 }
 
 func fromFirstDifference(before, after string) (string, string) {
@@ -118,7 +132,7 @@ func (p *Printer) groupChanges(diff Diff) []*changeGroup {
 	nodes := map[changeRow][]string{}
 	for _, node := range diff.Nodes {
 		for _, change := range node.Changes {
-			row := p.describeChange(change, diff.Revision)
+			row := p.describeChange(change, diff)
 			if nodes[row] == nil {
 				rows = append(rows, row)
 			}
@@ -151,6 +165,8 @@ func (d Diff) headline(revision string) string {
 	return text
 }
 
+const doubtNote = "Not compared: %s, which git holds through a filter. It has been written since, and has the same length."
+
 func (p *Printer) diffText(diff Diff) {
 	for _, group := range p.groupChanges(diff) {
 		p.Line("%s %s", p.paint(bold, words.Count(len(group.nodes), "node")+":"), strings.Join(group.nodes, ", "))
@@ -166,6 +182,9 @@ func (p *Printer) diffText(diff Diff) {
 		p.Line("")
 	}
 	p.Line("%s", diff.headline(diff.Revision))
+	for _, path := range diff.Doubtful {
+		p.Line(doubtNote, p.Path(path))
+	}
 }
 
 // maxMarkdownSize keeps the text within what GitHub takes as one comment.
@@ -176,6 +195,9 @@ func (p *Printer) diffMarkdown(diff Diff) {
 	code := func(text string) string { return strings.ReplaceAll(words.CodeSpan(Clean(text)), "|", `\|`) }
 	var page strings.Builder
 	page.WriteString("**" + diff.headline(words.CodeSpan(Clean(diff.Revision))) + "**\n")
+	for _, path := range diff.Doubtful {
+		fmt.Fprintf(&page, "\n"+doubtNote+"\n", words.CodeSpan(Clean(p.Path(path))))
+	}
 	omitted := 0
 	for _, group := range p.groupChanges(diff) {
 		for i, row := range group.rows {
@@ -221,17 +243,24 @@ func (p *Printer) diffJSON(diff Diff) {
 		}
 		for _, change := range node.Changes {
 			place := p.fileLine(change.Cause)
-			e := entry{change.Path, failure(change.OldFailure), failure(change.NewFailure), place.File, place.Line, string(change.Kind), change.CauseIsOld}
+			e := entry{diff.spellPath(change.Path), failure(change.OldFailure), failure(change.NewFailure), place.File, place.Line, string(change.Kind), change.CauseIsOld}
 			switch {
 			case change.Kind == compare.Classes || change.Kind == compare.Applications:
 				e.Path, e.Before, e.After = string(change.Kind), change.OldNames, change.NewNames
-			case isSecretChange(change.Before, change.After):
+			case diff.isSecretChange(change.Before, change.After):
 				e.Before, e.After = secret.Mask, secret.Mask
 			case change.Before.Exists() || change.After.Exists():
-				e.Before, e.After = display.Masked{Value: change.Before}, display.Masked{Value: change.After}
+				e.Before = display.Masked{Value: change.Before, Secrecy: diff.Secrecy}
+				e.After = display.Masked{Value: change.After, Secrecy: diff.Secrecy}
 			}
 			list[node.ID] = append(list[node.ID], e)
 		}
 	}
-	p.JSON(map[string]any{"nodes": nodes, "standIns": standIns, "summary": map[string]int{"compared": diff.Compared, "stillFailing": diff.StillFailing}})
+	summary := map[string]any{"compared": diff.Compared, "stillFailing": diff.StillFailing}
+	var doubtful []string
+	for _, path := range diff.Doubtful {
+		doubtful = append(doubtful, p.Path(path))
+		summary["notCompared"] = doubtful
+	}
+	p.JSON(map[string]any{"nodes": nodes, "standIns": standIns, "summary": summary})
 }

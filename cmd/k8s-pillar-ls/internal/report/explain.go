@@ -93,7 +93,7 @@ func (p *Printer) explanationJSON(m *model.Model, e *analysis.Explanation) any {
 		Definitions []definition   `json:"definitions"`
 		Includes    []include      `json:"includes"`
 		References  []any          `json:"references"`
-	}{e.Node, e.Path, display.Masked{Value: e.Value}, []definition{}, []include{}, []any{}}
+	}{e.Node, e.Path, display.Masked{Value: e.Value, Secrecy: display.Hide}, []definition{}, []include{}, []any{}}
 	for _, d := range e.Definitions {
 		result.Definitions = append(result.Definitions, definition{p.fileLine(d.KeySpan()), d.Entity.Name, statusNames[d.Status], writtenValue(m, d)})
 	}

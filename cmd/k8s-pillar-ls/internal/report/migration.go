@@ -8,9 +8,12 @@ import (
 )
 
 // Patch prints a migration as a unified diff. It is the files' own text, so that it applies.
-func (p *Printer) Patch(migration *analysis.Migration) {
+// It reports whether every file has context, without which git needs a flag.
+func (p *Printer) Patch(migration *analysis.Migration) (allHaveContext bool) {
+	allHaveContext = true
 	for _, rewrite := range migration.Rewrites {
-		patch := rewrite.Unified(Clean(p.Path(rewrite.File.Path)))
+		patch, hasContext := migration.Patch(rewrite, Clean(p.Path(rewrite.File.Path)))
+		allHaveContext = allHaveContext && hasContext
 		if !p.colour {
 			p.write(patch)
 			continue
@@ -20,6 +23,7 @@ func (p *Printer) Patch(migration *analysis.Migration) {
 			p.Line("%s", p.paint(accent, strings.TrimRight(line, "\r\n")))
 		}
 	}
+	return allHaveContext
 }
 
 // MigrationSummary prints what a migration does and leaves.
@@ -60,7 +64,8 @@ func (p *Printer) MigrationsJSON(migrations []*analysis.Migration, written bool)
 			result.Layouts[string(target)] = target.Formulas()
 		}
 		for _, rewrite := range m.Rewrites {
-			entry := file{File: p.Path(rewrite.File.Path), Diff: rewrite.Unified(p.Path(rewrite.File.Path))}
+			entry := file{File: p.Path(rewrite.File.Path)}
+			entry.Diff, _ = m.Patch(rewrite, entry.File)
 			if folder := m.Submodules[rewrite.File.Path]; folder != "" {
 				entry.Submodule = p.Path(folder)
 			}

@@ -1,0 +1,162 @@
+package secret
+
+import (
+	"iter"
+	"slices"
+	"strings"
+)
+
+// A clue is what the name of a key says about its value.
+type clue uint8
+
+// The clues, from the weakest.
+const (
+	noClue clue = iota
+	// namesSecret is a key such as secret_name or hash_type.
+	namesSecret
+	// locatesSecret is one such as key_file or token_ttl, whose value is a place, a number or a switch.
+	locatesSecret
+	// secretIfDigits is pin, which for apt is a rule.
+	secretIfDigits
+	// maybeSecret is key or hash, which are words for harmless things too.
+	maybeSecret
+	surelySecret
+)
+
+var (
+	sureEndings = []string{
+		"password", "passwd", "passphrase", "passcode", "token", "secret", "credential", "keyring", "pwd", "pw", "psk",
+		"pass", "cookie", "community", "webhook",
+	}
+	sureWords     = []string{"pin", "otp", "totp", "creds", "dsn", "authorization", "bearer"}
+	vagueEndings  = []string{"key", "hash"}
+	innocentWords = []string{"monkey", "bypass", "compass", "overpass"}
+	namingWords   = []string{"name", "filename", "type", "format", "algorithm", "method", "mode", "usage", "provider", "driver"}
+	locatingWords = []string{
+		"url", "uri", "file", "path", "dir", "directory", "location", "server", "host", "address", "port", "endpoint",
+		"size", "length", "bit", "ttl", "timeout", "expiration", "lifetime", "interval", "count", "version", "enabled", "auth", "authentication",
+	}
+)
+
+// endingsByLetter is indexed by a word's last letter, since every key of a model is asked about.
+var endingsByLetter = func() (table ['z' + 1][]string) {
+	for _, ending := range slices.Concat(sureEndings, sureWords, vagueEndings) {
+		last := ending[len(ending)-1]
+		table[last] = append(table[last], ending)
+	}
+	return table
+}()
+
+// clueOf goes by the words of a name, so that keystone and hashicorp say nothing.
+func clueOf(name string) clue {
+	found, last := noClue, ""
+	for word := range wordsOf(name) {
+		found, last = max(found, clueOfWord(word)), word
+	}
+	if found == noClue {
+		return noClue
+	}
+	isLast := func(word string) bool { return strings.EqualFold(last, word) || strings.EqualFold(last, word+"s") }
+	switch {
+	case slices.ContainsFunc(namingWords, isLast):
+		return namesSecret
+	case slices.ContainsFunc(locatingWords, isLast):
+		return locatesSecret
+	}
+	return found
+}
+
+func clueOfWord(word string) clue {
+	if len(word) < 2 {
+		return noClue
+	}
+	if isUpper(word[0]) {
+		word = strings.ToLower(word)
+	}
+	found := clueOfEnding(word)
+	if singular, isPlural := strings.CutSuffix(word, "s"); isPlural {
+		found = max(found, clueOfEnding(singular))
+	}
+	return found
+}
+
+func clueOfEnding(word string) clue {
+	for _, ending := range endingsByLetter[word[len(word)-1]] {
+		switch {
+		case !strings.HasSuffix(word, ending) || slices.Contains(innocentWords, word):
+		case word == "pin":
+			return secretIfDigits
+		case slices.Contains(vagueEndings, ending):
+			return maybeSecret
+		case word == ending || slices.Contains(sureEndings, ending):
+			return surelySecret
+		}
+	}
+	return noClue
+}
+
+// wordsOf yields the runs of letters in a name, which also end where a capital follows a small letter.
+func wordsOf(name string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for start := 0; start < len(name); {
+			end := start
+			for end < len(name) && isUpper(name[end]) {
+				end++
+			}
+			for end < len(name) && isLower(name[end]) {
+				end++
+			}
+			if end > start && !yield(name[start:end]) {
+				return
+			}
+			start = max(end, start+1)
+		}
+	}
+}
+
+// IsMentioned reports whether text has a word for a secret in it.
+func IsMentioned(text string) bool { return clueOf(text) != noClue }
+
+// IsKey reports whether a key's name alone makes whatever it holds secret.
+func IsKey(name string) bool { return clueOf(name) == surelySecret }
+
+// IsPath reports whether a path of keys leads into a secret, whatever is at its end.
+func IsPath(path []string) bool {
+	for i, name := range path {
+		if found := clueOf(name); found == surelySecret || found == maybeSecret && i < len(path)-1 {
+			return true
+		}
+	}
+	return false
+}
+
+// IsEntry reports whether a key makes the given text secret. References in the text stand as Placeholder.
+func IsEntry(name, text string) bool {
+	switch clueOf(name) {
+	case noClue:
+		return false
+	case namesSecret:
+		return !IsHarmless(text)
+	case locatesSecret:
+		return !IsHarmless(text) || isBareWord(text)
+	case secretIfDigits:
+		return strings.Trim(text, "0123456789") == ""
+	case maybeSecret:
+		return !isLocation(text)
+	default:
+		return true
+	}
+}
+
+func isBareWord(text string) bool {
+	return !strings.ContainsAny(text, "./:") && !quantity.MatchString(text) && !slices.Contains([]string{"", Placeholder, "True", "False", "None"}, text)
+}
+
+// AnnouncesSecret reports whether the argument that follows this one on a command line may be a secret.
+func AnnouncesSecret(argument string) bool {
+	isShortFlag := len(argument) == 2 && argument[0] == '-'
+	return isShortFlag || !strings.ContainsAny(argument, " ./=") && clueOf(argument) >= maybeSecret
+}
+
+func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
+func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
