@@ -21,6 +21,28 @@ type draftMap struct {
 	name    string
 	members []draftMap
 	leaf    *term
+	// positions finds the members of a wide mapping.
+	positions map[string]int
+}
+
+// member returns the member of the given name, which it adds if there is none.
+func (d *draftMap) member(name string) *draftMap {
+	const widestToSearch = 64
+	leading := d.members[:min(len(d.members), widestToSearch)]
+	if at := slices.IndexFunc(leading, func(member draftMap) bool { return member.name == name }); at >= 0 {
+		return &d.members[at]
+	}
+	if at, found := d.positions[name]; found {
+		return &d.members[at]
+	}
+	if len(d.members) == widestToSearch {
+		d.positions = map[string]int{}
+	}
+	if d.positions != nil {
+		d.positions[name] = len(d.members)
+	}
+	d.members = append(d.members, draftMap{name: name})
+	return &d.members[len(d.members)-1]
 }
 
 // NewBuilder starts the entity of the named node, which file gives rise to.
@@ -95,13 +117,9 @@ func (b *Builder) set(path []string, t *term, from Value) {
 	}
 	at := &b.root
 	for _, name := range path {
-		index := slices.IndexFunc(at.members, func(member draftMap) bool { return member.name == name })
-		if index < 0 {
-			index, at.members = len(at.members), append(at.members, draftMap{name: name})
-		}
-		at = &at.members[index]
+		at = at.member(name)
 	}
-	at.members, at.leaf = nil, t
+	*at = draftMap{name: at.name, leaf: t}
 }
 
 // Entity finishes the entity.

@@ -39,6 +39,8 @@ type activeTerm struct {
 	reference *Reference
 	// postponed is set when a target was left pending to see whether reclass gets to it in time.
 	postponed, retrying bool
+	// probing is set during hasPendingMiddle.
+	probing bool
 }
 
 var (
@@ -96,9 +98,15 @@ func (e *evaluator) force(t *term) *term {
 }
 
 func (e *evaluator) dropRepeatedProblems(from int) {
+	type cause struct {
+		kind ProblemKind
+		span source.Span
+	}
+	seen := map[cause]bool{}
 	kept := e.Problems[:from]
 	for _, problem := range e.Problems[from:] {
-		if !slices.ContainsFunc(kept[from:], func(p Problem) bool { return p.Kind == problem.Kind && p.Span == problem.Span }) {
+		if key := (cause{problem.Kind, problem.Span}); !seen[key] {
+			seen[key] = true
 			kept = append(kept, problem)
 		}
 	}

@@ -60,7 +60,15 @@ func hasNested(t *term) bool {
 }
 
 // hasPendingMiddle reports whether a reference is nested three deep and the middle one is not evaluated yet.
+// The references inside are not asked the same meanwhile, which would double the work with each level. They are asked
+// when they are followed for their value.
 func (e *evaluator) hasPendingMiddle(outer *Reference) bool {
+	top := len(e.active) - 1
+	if e.active[top].probing {
+		return false
+	}
+	e.active[top].probing = true
+	defer func() { e.active[top].probing = false }()
 	for _, part := range outer.parts {
 		if middle := part.reference; middle != nil && middle.Path == nil {
 			var ignored []Problem

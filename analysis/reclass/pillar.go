@@ -211,8 +211,10 @@ func (p *Pillar) Applications() []string {
 	apply(p.Node.Entity, 0, len(p.lineage.order))
 
 	names := []string{}
+	seen := map[string]bool{}
 	for _, addition := range added {
-		if !slices.Contains(names, addition.name) {
+		if !seen[addition.name] {
+			seen[addition.name] = true
 			names = append(names, addition.name)
 		}
 	}

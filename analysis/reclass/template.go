@@ -63,15 +63,15 @@ func (r *Reference) Offsets() (start, end int) { return int(r.start), int(r.end)
 
 // Pieces returns the literal texts of a computed path. A reference stands between each one and the next.
 func (r *Reference) Pieces() []string {
-	pieces := []string{""}
-	for _, part := range r.parts {
+	var pieces []string
+	start := 0
+	for i, part := range r.parts {
 		if part.reference != nil {
-			pieces = append(pieces, "")
-		} else {
-			pieces[len(pieces)-1] += part.text
+			pieces = append(pieces, literalText(r.parts[start:i]))
+			start = i + 1
 		}
 	}
-	return pieces
+	return append(pieces, literalText(r.parts[start:]))
 }
 
 // Inner returns the references written directly inside this one.
@@ -124,6 +124,10 @@ type templateParser struct {
 	// references collects every reference, inner ones first.
 	references []*Reference
 	err        *syntaxError
+	// column is that of the text at counted, with tabs expanded.
+	counted, column int
+	// isSimple says whether reclass takes its shortcut for the text. It is nil until a blank makes that matter.
+	isSimple *bool
 }
 
 // HasSentinel reports whether reclass parses text for references and queries.
@@ -224,22 +228,25 @@ func (p *templateParser) expandTabs(start, end int) string {
 	if !strings.Contains(p.text[start:end], "\t") {
 		return p.text[start:end]
 	}
+	if p.counted > start {
+		p.counted, p.column = strings.LastIndexAny(p.text[:start], "\r\n")+1, 0
+	}
 	var out []byte
-	column := 0
-	for i := strings.LastIndexAny(p.text[:start], "\r\n") + 1; i < end; {
-		r, size := utf8.DecodeRuneInString(p.text[i:])
-		piece, width := p.text[i:i+size], 1
+	for p.counted < end {
+		r, size := utf8.DecodeRuneInString(p.text[p.counted:])
+		piece, width := p.text[p.counted:p.counted+size], 1
 		switch r {
 		case '\t':
-			width = 8 - column%8
+			width = 8 - p.column%8
 			piece = strings.Repeat(" ", width)
 		case '\n', '\r':
-			width = -column
+			width = -p.column
 		}
-		if column += width; i >= start {
+		if p.counted >= start {
 			out = append(out, piece...)
 		}
-		i += size
+		p.column += width
+		p.counted += size
 	}
 	return string(out)
 }
@@ -291,8 +298,11 @@ func (p *templateParser) skipBlanks() {
 	if len(rest) == len(p.text)-p.at {
 		return
 	}
-	others := strings.Replace(strings.Replace(p.text, p.ReferenceOpen, "", 1), p.ReferenceClose, "", 1)
-	if strings.ContainsAny(others, p.Escape+p.ReferenceOpen+p.ReferenceClose+p.QueryOpen+p.QueryClose) {
+	if p.isSimple == nil {
+		others := strings.Replace(strings.Replace(p.text, p.ReferenceOpen, "", 1), p.ReferenceClose, "", 1)
+		p.isSimple = new(!strings.ContainsAny(others, p.Escape+p.ReferenceOpen+p.ReferenceClose+p.QueryOpen+p.QueryClose))
+	}
+	if !*p.isSimple {
 		p.at = len(p.text) - len(rest)
 	}
 }

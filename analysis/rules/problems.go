@@ -52,6 +52,7 @@ func (r *Result) reportProblems(ctx context.Context, found *collector) {
 		return node.IsMachine() || problem.Kind != reclass.UnresolvedReference && problem.Kind != reclass.KeyOrder
 	}
 	failures := groupProblems(r.All, isSettled)
+	r.Memo.searches.expect(failures)
 	findings := parallel.Map(ctx, failures, func(failure *failure) *finding.Finding {
 		f := problemFinding(failure)
 		switch {

@@ -8,6 +8,7 @@ import (
 
 	"k8s-pillar-ls/analysis/finding"
 	"k8s-pillar-ls/analysis/model"
+	"k8s-pillar-ls/analysis/reclass"
 	"k8s-pillar-ls/analysis/suggest"
 )
 
@@ -18,6 +19,24 @@ type searches struct {
 	nearestClasses, setters sync.Map
 	// keysAt maps a joined path to a function that returns the first files to set each key there.
 	keysAt sync.Map
+	// failures counts the faults of each kind, each of which may want a search for a similar name.
+	failures map[reclass.ProblemKind]int
+}
+
+// maxComparisons bounds the search for similar names, which compares each missing name with each that exists.
+const maxComparisons = 5_000_000
+
+// expect is told of all failures before the first search.
+func (s *searches) expect(failures []*failure) {
+	s.failures = map[reclass.ProblemKind]int{}
+	for _, failure := range failures {
+		s.failures[failure.Kind]++
+	}
+}
+
+// mayCompare reports whether every failure of a kind could be compared with so many names.
+func (s *searches) mayCompare(kind reclass.ProblemKind, names int) bool {
+	return names <= maxComparisons/max(s.failures[kind], 1)
 }
 
 type setterSearch struct {
@@ -50,6 +69,9 @@ func (s *searches) inherit(earlier *searches, m *model.Model) {
 }
 
 func (s *searches) nearestClass(class string) string {
+	if !s.mayCompare(reclass.ClassNotFound, len(s.model.Files())) {
+		return ""
+	}
 	nearest, known := s.nearestClasses.Load(class)
 	if !known {
 		nearest = suggest.Nearest(class, s.model.ClassNames())

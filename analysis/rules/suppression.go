@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"k8s-pillar-ls/analysis/finding"
+	"k8s-pillar-ls/analysis/source"
 	"k8s-pillar-ls/analysis/suggest"
 	"k8s-pillar-ls/analysis/yamldoc"
 )
@@ -25,11 +26,17 @@ type suppression struct {
 	line int
 }
 
+func (s suppression) compare(other suppression) int {
+	return cmp.Or(s.line-other.line, strings.Compare(s.rule, other.rule))
+}
+
 func (r *fileReport) readSuppressions(doc *yamldoc.Doc) {
 	file := doc.File
 	if !strings.Contains(file.Text, suppressionMark) {
 		return
 	}
+	// contentLine is where the last search for content ended. A run of comments shares it.
+	contentLine := 0
 	for _, match := range suppressionComment.FindAllStringSubmatchIndex(file.Text, -1) {
 		comment := file.Span(match[2], match[3])
 		if doc.IsInScalar(comment.Start) {
@@ -44,9 +51,8 @@ func (r *fileReport) readSuppressions(doc *yamldoc.Doc) {
 			line = 0
 		case strings.TrimSpace(file.Text[file.LineAt(comment.Start).Start:comment.Start]) == "":
 			// A comment on a line of its own is about the next line that has content.
-			for line < file.LineCount() && strings.HasPrefix(strings.TrimSpace(file.Line(line-1).Text())+"#", "#") {
-				line++
-			}
+			contentLine = nextContentLine(file, max(line, contentLine))
+			line = contentLine
 		}
 
 		// After the rules may come a reason, so a word must be a rule only at the start or after a comma.
@@ -67,6 +73,17 @@ func (r *fileReport) readSuppressions(doc *yamldoc.Doc) {
 			break
 		}
 	}
+	slices.SortFunc(r.suppressions, suppression.compare)
+}
+
+// nextContentLine returns the first one-based line from the given one on that is neither blank nor a comment.
+func nextContentLine(file *source.File, line int) int {
+	for ; line < file.LineCount(); line++ {
+		if text := strings.TrimSpace(file.Line(line - 1).Text()); text != "" && text[0] != '#' {
+			break
+		}
+	}
+	return line
 }
 
 func (r *Result) isSuppressed(f *finding.Finding) bool {
@@ -74,9 +91,12 @@ func (r *Result) isSuppressed(f *finding.Finding) bool {
 	if file == nil {
 		return false
 	}
-	return slices.ContainsFunc(r.Memo.files[file.Content()].suppressions, func(s suppression) bool {
-		return s.rule == f.Rule && (s.line == 0 || s.line == f.Span.Line() || s.line == keyLine(file.Content().Doc, f.Span.Start))
-	})
+	suppressions := r.Memo.files[file.Content()].suppressions
+	silences := func(line int) bool {
+		_, found := slices.BinarySearchFunc(suppressions, suppression{f.Rule, line}, suppression.compare)
+		return found
+	}
+	return len(suppressions) > 0 && (silences(0) || silences(f.Span.Line()) || silences(keyLine(file.Content().Doc, f.Span.Start)))
 }
 
 // keyLine returns the line of the key or dash whose scalar holds offset, since no comment can stand inside a block of text.

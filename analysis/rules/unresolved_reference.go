@@ -41,7 +41,7 @@ func (r *Result) explainUnresolved(f *finding.Finding, failure *failure) {
 	setters := r.Memo.searches.settersOf(path)
 	meant := misspelledPath(pillar, path)
 	if meant == nil && len(setters) == 0 && !shellVariable.MatchString(written) {
-		meant = nearestPath(pillar, path)
+		meant = r.nearestPath(pillar, path)
 	}
 
 	switch parent := pillar.Get(path[:len(path)-1]...); {
@@ -110,10 +110,13 @@ func misspelledPath(pillar *reclass.Pillar, path []string) []string {
 }
 
 // nearestPath replaces each key that does not exist by the nearest that does, or returns nil.
-func nearestPath(pillar *reclass.Pillar, path []string) []string {
+func (r *Result) nearestPath(pillar *reclass.Pillar, path []string) []string {
 	meant, value := slices.Clone(path), pillar.Parameters()
 	for i, name := range path {
 		if !value.Get(name).Exists() {
+			if !r.Memo.searches.mayCompare(reclass.UnresolvedReference, value.Len()) {
+				return nil
+			}
 			// node01 is no slip for node02.
 			if meant[i] = suggest.Nearest(name, value.Names()); meant[i] == "" || withoutDigits(meant[i]) == withoutDigits(name) && len(meant[i]) == len(name) {
 				return nil

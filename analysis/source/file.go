@@ -21,6 +21,9 @@ type File struct {
 
 	indexLines sync.Once
 	lineStarts []int
+
+	indexWidths sync.Once
+	milestones  []milestone
 }
 
 // NewFile returns the file at path with the given text.

@@ -1,6 +1,7 @@
 package yamldoc
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unsafe"
@@ -13,6 +14,7 @@ import (
 var (
 	tooDeepMessage = fmt.Sprintf("values are nested deeper than the limit of %d levels", MaxDepth)
 	tooManyMessage = fmt.Sprintf("the file has more than the limit of %d keys and values, counting what aliases repeat", MaxNodes)
+	tooLongMessage = fmt.Sprintf("aliases repeat more than the limit of %d MiB of text", MaxText>>20)
 )
 
 // maxErrors keeps a file that is wrong throughout from flooding its reader.
@@ -26,15 +28,15 @@ type converter struct {
 	anchors map[string]*anchored
 	// linesBefore is what the tree counts before the first line of text.
 	linesBefore int
-	// count and deepest are measured with aliases expanded.
-	count, deepest int
-	overLimit      bool
+	// count, deepest and length are measured with aliases expanded. repeated is the part of length that they add.
+	count, deepest, length, repeated int
+	overLimit                        bool
 }
 
 type anchored struct {
-	node         *Node
-	count, depth int
-	finished     bool
+	node                 *Node
+	count, depth, length int
+	finished             bool
 }
 
 func convert(doc *Doc, text string, tree *yaml.Node, linesBefore int) {
@@ -45,6 +47,7 @@ func convert(doc *Doc, text string, tree *yaml.Node, linesBefore int) {
 		doc.Root, doc.Repeats = nil, nil
 		return
 	}
+	doc.Count, doc.RepeatedText = c.count, c.repeated
 	c.refuseTabbedComments()
 }
 
@@ -57,14 +60,20 @@ func (c *converter) fail(start, end int, message string) {
 func (c *converter) failAt(n *Node, message string) { c.fail(n.FullSpan().Start, int(n.end), message) }
 
 func (c *converter) checkLimits(at int) {
-	if c.overLimit || c.deepest <= MaxDepth && c.count <= MaxNodes {
+	var message string
+	switch {
+	case c.overLimit:
+		return
+	case c.deepest > MaxDepth:
+		message = tooDeepMessage
+	case c.count > MaxNodes:
+		message = tooManyMessage
+	case c.repeated > MaxText:
+		message = tooLongMessage
+	default:
 		return
 	}
 	c.overLimit = true
-	message := tooManyMessage
-	if c.deepest > MaxDepth {
-		message = tooDeepMessage
-	}
 	c.doc.Errors = []Error{{Span: c.doc.File.Span(at, at), Message: message, Limit: true}}
 }
 
@@ -94,10 +103,11 @@ func (c *converter) node(n *Node, y *yaml.Node, depth int, inFlow bool) {
 	}
 	anchor := &anchored{node: n}
 	c.anchors[y.Anchor] = anchor
-	countBefore, deepestBefore := c.count, c.deepest
+	countBefore, deepestBefore, lengthBefore := c.count, c.deepest, c.length
 	c.deepest = depth
 	c.content(n, y, depth, inFlow)
 	anchor.count, anchor.depth, anchor.finished = c.count-countBefore, c.deepest-depth, true
+	anchor.length = c.length - lengthBefore
 	c.deepest = max(c.deepest, deepestBefore)
 }
 
@@ -122,6 +132,8 @@ func (c *converter) alias(n *Node, y *yaml.Node, depth int) {
 	}
 	n.Kind, n.Text, n.rare = Alias, y.Value, &rare{target: anchor.node}
 	c.count += anchor.count
+	c.length += anchor.length
+	c.repeated += anchor.length
 	c.deepest = max(c.deepest, depth+anchor.depth)
 	c.checkLimits(int(n.start))
 }
@@ -159,6 +171,11 @@ func (c *converter) scalar(n *Node, y *yaml.Node, inFlow bool) {
 	}
 	if err != nil {
 		c.failAt(n, err.Error())
+	}
+	c.length += len(n.Text)
+	if len(n.Text) > landmarkGap {
+		n.rare = cmp.Or(n.rare, new(rare))
+		n.rare.index = new(textIndex)
 	}
 }
 

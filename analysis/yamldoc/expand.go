@@ -20,8 +20,9 @@ func Expansion(steps []Step, indentStep int) []source.Edit {
 	switch {
 	case step.Key != nil && step.Key.Kind == Merge:
 		var entries []string
+		written := writtenKeys(parent)
 		for key, value := range parent.Pairs() {
-			if !isWrittenIn(parent, key) {
+			if !written[key] {
 				entries = append(entries, writer.entry(key, value, parent.Style == Flow, step.Key.Column()))
 			}
 		}
@@ -46,13 +47,12 @@ func Expansion(steps []Step, indentStep int) []source.Edit {
 	}
 }
 
-func isWrittenIn(mapping, key *Node) bool {
-	for own := range mapping.Written() {
-		if own.Target() == key {
-			return true
-		}
+func writtenKeys(mapping *Node) map[*Node]bool {
+	keys := map[*Node]bool{}
+	for key := range mapping.Written() {
+		keys[key.Target()] = true
 	}
-	return false
+	return keys
 }
 
 type expander struct {

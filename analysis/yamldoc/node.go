@@ -68,6 +68,8 @@ type rare struct {
 	target        *Node
 	// pairs is set when repeated keys or << make a mapping differ from what is written.
 	pairs []Pair
+	// index is set for a long string.
+	index *textIndex
 }
 
 // IsMappingOrEmpty reports whether an entry can be written into the node, which may be nil.

@@ -18,6 +18,8 @@ const (
 	MaxDepth = 200
 	// MaxNodes counts keys and values after aliases are expanded.
 	MaxNodes = 1_000_000
+	// MaxText is the number of bytes of keys and values that aliases may repeat.
+	MaxText = source.MaxFileSize
 )
 
 // A Doc is a parsed file.
@@ -29,6 +31,9 @@ type Doc struct {
 	Errors []Error
 	// Repeats lists the entries that a later one with the same key replaces.
 	Repeats []Repeat
+	// Count is the number of keys and values, and RepeatedText the bytes of text that aliases add.
+	// Both are measured with aliases expanded.
+	Count, RepeatedText int
 }
 
 // An Error is a place that makes a file unreadable.

@@ -230,25 +230,3 @@ func nextVisible(text string, offset int, style Style) (start, end int) {
 		}
 	}
 }
-
-// TextSpan returns where n.Text[start:end] is written, through quotes, escapes and folded lines.
-// For anything but a string it returns the whole node.
-func (n *Node) TextSpan(start, end int) source.Span {
-	if n.Kind != String || end > len(n.Text) {
-		return n.Span()
-	}
-	text, content := n.File.Text[:n.end], int(n.start)
-	switch n.Style {
-	case SingleQuoted, DoubleQuoted:
-		content = min(content+1, len(text))
-	case BlockText:
-		content = lineEnd(text, content)
-	default:
-	}
-	if strings.HasPrefix(text[content:], n.Text) && (n.Style == Plain || len(text)-content == len(n.Text)+1) {
-		return n.File.Span(content+start, content+end)
-	}
-	before := align(text, content, n.Style, n.Text, start)
-	first, _ := nextVisible(text, before, n.Style)
-	return n.File.Span(first, max(first, align(text, before, n.Style, n.Text[start:], end-start)))
-}

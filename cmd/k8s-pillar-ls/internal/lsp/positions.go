@@ -66,9 +66,11 @@ func (p positions) width(r rune) int {
 
 func (p positions) position(file *source.File, offset int) protocol.Position {
 	number := file.LineOf(offset)
-	line, character := p.line(file, number), 0
-	for _, r := range file.Text[line.Start:max(min(offset, line.End), line.Start)] {
-		character += p.width(r)
+	line := p.line(file, number)
+	width := file.Span(line.Start, max(min(offset, line.End), line.Start)).Width()
+	character := width.UTF16
+	if p.utf8 {
+		character = width.UTF8
 	}
 	return protocol.Position{Line: uint32(number), Character: uint32(character)}
 }

@@ -142,7 +142,7 @@ type position struct {
 
 func (p *Printer) position(file *source.File, offset int) position {
 	start := min(file.LineAt(offset).Start, offset)
-	return position{p.Path(file.Path), file.LineOf(offset) + 1, utf8.RuneCountInString(file.Text[start:offset]) + 1}
+	return position{p.Path(file.Path), file.LineOf(offset) + 1, file.Span(start, offset).Width().Characters + 1}
 }
 
 // fileLine is a place in JSON. Both members are left out where there is no place.
