@@ -58,7 +58,7 @@ func (s *Snapshot) With(change model.Change) (*Snapshot, error) {
 	return newSnapshot(m, s.memo.Load()), nil
 }
 
-// Check resolves every node and runs every rule, once. It fails only when ctx ends.
+// Check resolves every node and runs every rule, once. It fails with a *model.TooLargeError, or when ctx ends.
 // progress, if not nil, is told how many nodes are done.
 func (s *Snapshot) Check(ctx context.Context, progress func(done, total int)) (*Report, error) {
 	select {

@@ -1,6 +1,7 @@
 package ide
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,8 +21,8 @@ type Hint struct {
 	InText bool
 }
 
-// Hints returns the value of each outermost reference between two offsets.
-func (v *View) Hints(start, end int) []Hint {
+// Hints returns the value of each outermost reference between two offsets. It stops early when ctx ends.
+func (v *View) Hints(ctx context.Context, start, end int) []Hint {
 	var hints []Hint
 	type question struct {
 		text     string
@@ -30,6 +31,9 @@ func (v *View) Hints(start, end int) []Hint {
 	labels := map[question]string{}
 	nodes, covered := v.nodes(), 0
 	for _, reference := range v.content().Entity.References {
+		if ctx.Err() != nil {
+			break
+		}
 		if written := reference.Node.Span(); written.End < start || written.Start > end {
 			continue
 		}

@@ -43,6 +43,9 @@ type Offspring struct {
 	Findings []*finding.Finding
 	// Underived counts the entries whose name does not resolve.
 	Underived int
+
+	// repeatedBytes is the size of the copies that the repeated entries have made so far.
+	repeatedBytes int
 }
 
 // Derive reads reclass:storage on a node. It returns nil for a node that is no Salt master.

@@ -1,6 +1,7 @@
 package inventory
 
 import (
+	"context"
 	"strings"
 
 	"k8s-pillar-ls/analysis/reclass"
@@ -14,7 +15,7 @@ type SaltMaster struct {
 }
 
 // DeriveMaster returns the master of a cluster, given the cluster's infra.config class.
-func DeriveMaster(resolver *reclass.Resolver, cluster string, config *reclass.Entity) SaltMaster {
+func DeriveMaster(ctx context.Context, resolver *reclass.Resolver, cluster string, config *reclass.Entity) SaltMaster {
 	options := resolver.Options
 	const host = "cfg01"
 	domain := cluster + ".local"
@@ -33,7 +34,7 @@ func DeriveMaster(resolver *reclass.Resolver, cluster string, config *reclass.En
 	}
 
 	// The name depends on parameters, so a first draft goes by a guess.
-	draft := resolver.Draft(&reclass.Node{Name: host + "." + domain, Entity: build()})
+	draft := resolver.Draft(ctx, &reclass.Node{Name: host + "." + domain, Entity: build()})
 	if own := draft.Get(Param, "cluster_domain"); own.Kind() == reclass.String && !Borrows(draft, cluster) {
 		domain = own.Text()
 	}

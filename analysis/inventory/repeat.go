@@ -11,15 +11,44 @@ import (
 	"k8s-pillar-ls/analysis/reclass"
 )
 
-// Limits on the count of one repeated entry, and on the machines of one model.
+// Limits on the count of one repeated entry, on the machines of one model, and on the copies of one Salt master.
 const (
-	MaxRepeat = 10_000
-	MaxNodes  = 50_000
+	MaxRepeat        = 10_000
+	MaxNodes         = 50_000
+	maxRepeatedBytes = 64_000_000
 )
 
+// A repetition is what the copies of one entry share.
+type repetition struct {
+	params reclass.Value
+	symbol string
+	// addresses holds, for each placeholder, the address of each copy.
+	addresses map[string][]string
+}
+
+// An instance is one copy of an entry. Its parameters are only spelled when its node is built. The zero instance has none.
 type instance struct {
-	host   string
-	params []repeatedParam
+	*repetition
+	host  string
+	index int
+}
+
+func (n instance) setParams(b *reclass.Builder) {
+	if n.repetition == nil {
+		return
+	}
+	for spec := range n.params.Items() {
+		text := n.number(spec.Get("value").String(), spec)
+		for placeholder, list := range n.addresses {
+			text = strings.ReplaceAll(text, placeholder, list[n.index])
+		}
+		repeatedParam{spec, text}.set(b)
+	}
+}
+
+// number puts the copy's number into text, as spec says to count.
+func (n instance) number(text string, spec reclass.Value) string {
+	return strings.ReplaceAll(text, n.symbol, pad(integer(spec.Get("start"), 1)+n.index, integer(spec.Get("digits"), 1)))
 }
 
 type repeatedParam struct {
@@ -51,7 +80,7 @@ func integer(value reclass.Value, fallback int) int {
 func (o *Offspring) repeat(entry reclass.Value, symbol string) []instance {
 	repeat := entry.Get("repeat")
 	count, ok := o.repeatCount(repeat)
-	if !ok {
+	if !ok || !o.affordCopies(entry, count) {
 		return nil
 	}
 	addresses := map[string][]string{}
@@ -72,21 +101,30 @@ func (o *Offspring) repeat(entry reclass.Value, symbol string) []instance {
 		}
 	}
 
-	number := func(text string, spec reclass.Value, i int) string {
-		return strings.ReplaceAll(text, symbol, pad(integer(spec.Get("start"), 1)+i, integer(spec.Get("digits"), 1)))
-	}
+	shared := &repetition{params: repeat.Get("params"), symbol: symbol, addresses: addresses}
+	name := entry.Get("name").Text()
 	instances := make([]instance, count)
 	for i := range instances {
-		instances[i].host = number(entry.Get("name").Text(), repeat, i)
-		for spec := range repeat.Get("params").Items() {
-			text := number(spec.Get("value").String(), spec, i)
-			for placeholder, list := range addresses {
-				text = strings.ReplaceAll(text, placeholder, list[i])
-			}
-			instances[i].params = append(instances[i].params, repeatedParam{spec, text})
-		}
+		instances[i] = instance{repetition: shared, index: i}
+		instances[i].host = instances[i].number(name, repeat)
 	}
 	return instances
+}
+
+// affordCopies reports whether the master may make so many more copies of an entry.
+func (o *Offspring) affordCopies(entry reclass.Value, count int) bool {
+	bytes := count * entry.Bulk()
+	if o.repeatedBytes+bytes > maxRepeatedBytes {
+		o.exceed(entry.Get("repeat", "count"), fmt.Sprintf("this count takes the Salt master's copies past the limit of %d MB", maxRepeatedBytes/1_000_000))
+		return false
+	}
+	o.repeatedBytes += bytes
+	return true
+}
+
+func (o *Offspring) exceed(at reclass.Value, cause string) {
+	message := cause + ", so the entry's nodes are not checked"
+	o.Findings = append(o.Findings, finding.New(string(reclass.LimitExceeded), at.Origin().Written().Span(), message, ""))
 }
 
 func (o *Offspring) repeatCount(repeat reclass.Value) (int, bool) {
@@ -99,8 +137,7 @@ func (o *Offspring) repeatCount(repeat reclass.Value) (int, bool) {
 	case count.Kind() != reclass.Int:
 		o.invalid(count.Origin(), fmt.Sprintf("the count of a repeat is %s, so Salt generates no nodes", count.Kind()), "write an integer without quotes")
 	case number > MaxRepeat:
-		message := fmt.Sprintf("this count is above the limit of %d copies, so the entry's nodes are not checked", MaxRepeat)
-		o.Findings = append(o.Findings, finding.New(string(reclass.LimitExceeded), count.Origin().Written().Span(), message, ""))
+		o.exceed(count, fmt.Sprintf("this count is above the limit of %d copies", MaxRepeat))
 	default:
 		return max(number, 0), true
 	}

@@ -16,7 +16,7 @@ type storageNode struct {
 	entries []reclass.Value
 	classes []reclass.Value
 	// repeated holds what repeat:params gives this copy.
-	repeated []repeatedParam
+	repeated instance
 }
 
 func (o *Offspring) addStorageNodes(storage reclass.Value) {
@@ -51,7 +51,7 @@ func (o *Offspring) addStorageNodes(storage reclass.Value) {
 			}
 			for _, instance := range instances {
 				node := add(instance.host, entry)
-				node.classes, node.repeated = []reclass.Value{entry.Get("classes")}, instance.params
+				node.classes, node.repeated = []reclass.Value{entry.Get("classes")}, instance
 			}
 		}
 	}
@@ -128,9 +128,7 @@ func (n *storageNode) build(b *reclass.Builder) *reclass.Entity {
 			setRetyped(b, []string{Param, param.Name()}, param)
 		}
 	}
-	for _, param := range n.repeated {
-		param.set(b)
-	}
+	n.repeated.setParams(b)
 
 	kernel := "linux"
 	if own := n.get("kernel"); own.Kind() == reclass.String {

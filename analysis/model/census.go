@@ -28,6 +28,8 @@ type census struct {
 	nodes     []*Node
 	findings  []*finding.Finding
 	underived int
+
+	nodesFootprint atomic.Int64
 }
 
 // A plan is a node that is yet to be resolved.
@@ -77,31 +79,47 @@ func (c *census) resolveAll(plans []plan) []*Node {
 	for i, node := range nodes {
 		if node == nil || c.drafts {
 			missing = append(missing, i)
+		} else {
+			c.count(node.estimateFootprint())
 		}
 	}
 	var done atomic.Int64
 	parallel.For(c.ctx, len(missing), func(i int) {
-		if nodes[missing[i]] = c.resolve(plans[missing[i]]); c.progress != nil {
+		nodes[missing[i]] = c.resolve(plans[missing[i]])
+		if c.progress != nil {
 			c.progress(len(c.nodes)+int(done.Add(1)), len(c.nodes)+len(missing))
 		}
 	})
 	return slices.DeleteFunc(nodes, func(node *Node) bool { return node == nil })
 }
 
+// resolve returns nil once the census has stopped. A node that was under way then is dropped.
 func (c *census) resolve(plan plan) *Node {
+	hasFile := plan.key.master == nil
+	if c.hasStopped() || hasFile && c.read(plan.key.slot) == nil {
+		return nil
+	}
 	node := plan.open()
-	switch node.Origin = plan.key.origin; {
+	node.Origin = plan.key.origin
+	switch {
 	case c.drafts && node.Master != nil:
 		return node
 	case c.drafts:
-		node.Pillar = c.resolver.Draft(node.input())
-		return c.describe(node)
+		node.Pillar = c.resolver.Draft(c.ctx, node.input())
 	case node.Origin == Pillar:
-		node.Pillar = (&reclass.Resolver{Options: reclass.PillarOptions}).Resolve(node.input())
+		node.Pillar = (&reclass.Resolver{Options: reclass.PillarOptions}).Resolve(c.ctx, node.input())
 	default:
-		node.Pillar = c.resolver.Resolve(node.input())
+		node.Pillar = c.resolver.Resolve(c.ctx, node.input())
 	}
-	return c.known.keep(plan.key, c.describe(node))
+	if c.hasStopped() {
+		return nil
+	}
+	c.describe(node)
+	c.count(node.estimateFootprint())
+	if c.drafts {
+		return node
+	}
+	return c.known.keep(plan.key, node)
 }
 
 func (m *Model) planFile(slot int32) plan {
@@ -121,7 +139,7 @@ func (c *census) planMasters() []plan {
 		}
 		plans = append(plans, plan{key: nodeKey{origin: inventory.Master, slot: int32(slot)}, open: func() *Node {
 			cluster := masterClass.FindStringSubmatch(file.Relative)[1]
-			master := inventory.DeriveMaster(c.resolver, cluster, file.Content().Entity)
+			master := inventory.DeriveMaster(c.ctx, c.resolver, cluster, file.Content().Entity)
 			input := &reclass.Node{Name: master.Name, PathName: master.Name, Entity: master.Build(), Late: master.Late}
 			return &Node{ID: master.Name, Cluster: cluster, Place: master.Place, input: func() *reclass.Node { return input }}
 		}})

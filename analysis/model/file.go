@@ -57,6 +57,7 @@ type Content struct {
 	Options *reclass.Options
 
 	unreadable bool
+	footprint  int
 }
 
 // A SkipReason completes the sentence "the file was skipped: …".
@@ -125,6 +126,7 @@ func (f *File) read() *Content {
 		content.IsPillar, content.Options = true, reclass.PillarOptions
 		content.Entity = reclass.CompilePillar(f.Name, content.Doc)
 	}
+	content.footprint = content.estimateFootprint()
 	return content
 }
 

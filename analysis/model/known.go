@@ -50,6 +50,13 @@ func (k *knownNodes) keep(key nodeKey, node *Node) *Node {
 	return k.nodes[key]
 }
 
+// forget lets go of every node.
+func (k *knownNodes) forget() {
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
+	k.nodes, k.earlier, k.changed = map[nodeKey]*Node{}, nil, nil
+}
+
 func (k *knownNodes) inherit() {
 	if k.earlier != nil {
 		k.earlier.mutex.Lock()

@@ -26,11 +26,12 @@ type Model struct {
 	Config *config.Config
 	FS     source.Overlay
 
-	tree     *tree
-	loose    []string
-	files    []*File
-	resolver *reclass.Resolver
-	known    *knownNodes
+	tree      *tree
+	loose     []string
+	files     []*File
+	resolver  *reclass.Resolver
+	known     *knownNodes
+	footprint footprint
 	// latestIndex is of this version, or else of the last one with the same files that had any.
 	latestIndex atomic.Pointer[inclusionIndex]
 
@@ -279,7 +280,7 @@ func (m *Model) fileIn(slots map[string]int32, key string) *File {
 type library struct{ *Model }
 
 func (l library) Class(name string) (*reclass.Entity, int32) {
-	if slot, known := l.tree.classes[name]; known {
+	if slot, known := l.tree.classes[name]; known && l.read(slot) != nil {
 		return l.files[slot].Content().Entity, slot
 	}
 	return nil, 0

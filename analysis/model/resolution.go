@@ -27,8 +27,9 @@ type Resolution struct {
 	inclusions func() *inclusionIndex
 }
 
-// Resolve resolves every node, and then every class that no node includes. It fails only when ctx ends; the nodes
-// that were finished by then are not resolved again. progress, if not nil, is called from several goroutines.
+// Resolve resolves every node, and then every class that no node includes. It fails with a *TooLargeError, or when
+// ctx ends; the nodes that were finished by then are not resolved again.
+// progress, if not nil, is called from several goroutines.
 func (m *Model) Resolve(ctx context.Context, progress func(done, total int)) (*Resolution, error) {
 	select {
 	case m.resolving <- struct{}{}:
@@ -40,14 +41,13 @@ func (m *Model) Resolve(ctx context.Context, progress func(done, total int)) (*R
 		return m.resolution, nil
 	}
 
-	unread := slices.DeleteFunc(slices.Clone(m.files), func(f *File) bool { return f.content.Load() != nil })
-	parallel.For(ctx, len(unread), func(i int) { unread[i].Content() })
+	parallel.For(ctx, len(m.files), func(slot int) { m.read(int32(slot)) })
 	c := census{Model: m, ctx: ctx, resolver: m.resolver, progress: progress}
 	c.run()
 	c.progress = nil
 	all := slices.Concat(c.nodes, c.resolveLeftOver())
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
+	if err := c.err(); err != nil {
+		return nil, err
 	}
 	m.resolution = &Resolution{
 		Model: m, All: all, Machines: all[:len(c.nodes):len(c.nodes)],
@@ -64,7 +64,7 @@ func (m *Model) Resolve(ctx context.Context, progress func(done, total int)) (*R
 func (m *Model) ResolveMachines(ctx context.Context) ([]*Node, error) {
 	c := census{Model: m, ctx: ctx, resolver: m.resolver}
 	c.run()
-	return c.nodes, ctx.Err()
+	return c.nodes, c.err()
 }
 
 // resolveLeftOver resolves the loose files, and the classes that no node includes. Of those, a class that another
@@ -73,7 +73,7 @@ func (c *census) resolveLeftOver() []*Node {
 	merged := c.mergedBy(c.nodes)
 	listed := slices.Clone(merged)
 	for slot, file := range c.files {
-		if merged[slot] || c.ctx.Err() != nil || file.Content().Entity == nil {
+		if merged[slot] || c.hasStopped() || file.Content().Entity == nil {
 			continue
 		}
 		for _, entry := range file.Content().Entity.Classes {
@@ -93,7 +93,7 @@ func (c *census) resolveLeftOver() []*Node {
 func (c *census) planAlone(covered []bool) []plan {
 	var plans []plan
 	for slot, file := range c.files {
-		if covered[slot] || file.Role == NodeFile || c.ctx.Err() != nil || file.Content().Entity == nil {
+		if covered[slot] || file.Role == NodeFile || c.hasStopped() || file.Content().Entity == nil {
 			continue
 		}
 		key := nodeKey{origin: Alone, slot: int32(slot)}

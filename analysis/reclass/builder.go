@@ -2,6 +2,7 @@ package reclass
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"k8s-pillar-ls/analysis/secret"
@@ -111,9 +112,10 @@ func (b *Builder) set(path []string, t *term, from Value) {
 	if t.name, t.hash = path[len(path)-1], hashName(path[len(path)-1]); t.flags&sensitive == 0 && from.IsSecret() {
 		t.flags |= sensitive
 	}
-	if t.flags &^= typedKey; from.Exists() && from.Text() == t.text {
+	t.flags &^= typedKey
+	if from.Exists() && from.Text() == t.text && len(b.entity.origins) < math.MaxUint16 {
 		b.entity.origins = append(b.entity.origins, origin{t, from})
-		t.origin = int32(len(b.entity.origins))
+		t.origin = uint16(len(b.entity.origins))
 	}
 	at := &b.root
 	for _, name := range path {

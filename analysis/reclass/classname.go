@@ -1,10 +1,15 @@
 package reclass
 
 import (
+	"cmp"
+	"fmt"
 	"strings"
 
 	"k8s-pillar-ls/analysis/secret"
 )
+
+// maxClassName bounds the bytes of a class name that references compute, and of each path on the way to it.
+const maxClassName = 1000
 
 // computeName expands the references in a class entry. They see only what is merged so far, unresolved: first what
 // the earlier entries of the same list brought in, then what the node has finished.
@@ -28,7 +33,7 @@ func (w *classWalk) computeName(from *Entity, entry ClassEntry, listStart int) (
 	if problem == nil {
 		return name, isSecret, true
 	}
-	if ignored, _ := w.resolver.Options.IgnoresMissing(name); problem.Kind == UnresolvedReference || !ignored {
+	if ignored, _ := w.resolver.Options.IgnoresMissing(name); problem.Kind != ClassNotFound || !ignored {
 		if entry.Node != nil {
 			problem.Span = problem.Reference.Span()
 		}
@@ -56,9 +61,17 @@ type nameExpansion struct {
 func (x *nameExpansion) parts(parts []part) string {
 	var name strings.Builder
 	for _, part := range parts {
-		if name.WriteString(part.text); part.reference != nil {
-			name.WriteString(x.reference(part.reference))
+		name.WriteString(part.text)
+		if part.reference == nil {
+			continue
 		}
+		text := x.reference(part.reference)
+		if name.Len()+len(text) > maxClassName {
+			message := fmt.Sprintf("references expand this class name past the limit of %d bytes", maxClassName)
+			x.problem = cmp.Or(x.problem, &Problem{Kind: LimitExceeded, Reference: part.reference, Message: message})
+			return secret.Mask
+		}
+		name.WriteString(text)
 	}
 	return name.String()
 }

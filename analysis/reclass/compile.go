@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s-pillar-ls/analysis/secret"
 	"k8s-pillar-ls/analysis/yamldoc"
 )
 
@@ -20,10 +21,20 @@ type compiler struct {
 	anchor *yamldoc.Pair
 	// secretAnchors holds the secrets that an alias may copy.
 	secretAnchors map[*yamldoc.Node]bool
+	// templates lets the aliases of a string share its references. It is nil for a file whose aliases repeat no text.
+	templates map[templateUse]*termMore
+}
+
+type templateUse struct {
+	node     *yamldoc.Node
+	isSecret bool
 }
 
 func (o *Options) newCompiler(name string, doc *yamldoc.Doc) *compiler {
 	c := &compiler{Options: o, entity: newEntity(name, doc.File)}
+	if doc.RepeatedText > 0 {
+		c.templates = map[templateUse]*termMore{}
+	}
 	for _, err := range doc.Errors {
 		kind := YAMLSyntax
 		if err.Limit {
@@ -58,7 +69,7 @@ func (o *Options) Compile(name string, doc *yamldoc.Doc) *Entity {
 		c.entity.environment = &term{key: pair.Key, name: pair.Key.Text, hash: hashName(pair.Key.Text)}
 		c.compile(c.entity.environment, pair.Value, false, false)
 	}
-	// An alias has its references compiled again, but they are written once.
+	// An alias may have its references compiled again, but they are written once.
 	order := func(a, b *Reference) int {
 		return cmp.Or(a.Node.Span().Start-b.Node.Span().Start, int(a.start-b.start))
 	}
@@ -229,6 +240,12 @@ func (c *compiler) compileMap(t *term, n *yamldoc.Node, underSecret, inList bool
 }
 
 func (c *compiler) compileTemplate(t *term) {
+	use := templateUse{t.node, t.flags&sensitive != 0}
+	if shared := c.templates[use]; shared != nil {
+		t.kind, t.more = kindTemplate, shared
+		t.flags |= dynamic
+		return
+	}
 	parsed, ok := c.parseTemplate(t.text, t.node)
 	switch {
 	case !ok:
@@ -241,7 +258,13 @@ func (c *compiler) compileTemplate(t *term) {
 	case parsed.query != nil || slices.ContainsFunc(parsed.parts, func(p part) bool { return p.reference != nil }):
 		t.kind, t.more = kindTemplate, &termMore{template: parsed}
 		t.flags |= dynamic
-		t.markSecretReferences()
+		// Marking reads the whole text again for each reference, and marks nothing in text that is no secret.
+		if use.isSecret || len(parsed.parts) > 1 && secret.IsContent(t.text) {
+			t.markSecretReferences()
+		}
+		if c.templates != nil && parsed.query == nil {
+			c.templates[use] = t.more
+		}
 	default:
 		t.text = literalText(parsed.parts)
 	}

@@ -1,6 +1,7 @@
 package reclass
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -13,6 +14,10 @@ import (
 // A container's items stay pending until they are asked for themselves.
 type evaluator struct {
 	*Pillar
+	// ctx is nil for the evaluator that answers a question about a finished pillar.
+	ctx context.Context
+	// steps counts the work since ctx was last looked at.
+	steps int
 	// results holds inProgress for the terms in active.
 	results resultTable
 	active  []activeTerm
@@ -29,6 +34,10 @@ type evaluator struct {
 	// spent is the work done so far, to be held against MaxExpansion.
 	spent     int
 	overLimit bool
+	// copied is to one call of freeze what spent is to the node.
+	copied int
+	// made is about how many bytes of containers were allocated, and interpolated how many of text.
+	made, interpolated int
 	// withoutQueries is set while exports are gathered to answer a query.
 	withoutQueries bool
 }
@@ -80,6 +89,7 @@ func (e *evaluator) force(t *term) *term {
 		return failed
 	}
 
+	e.heedCancellation(1)
 	e.results.set(t, inProgress)
 	e.active = append(e.active, activeTerm{term: t})
 	e.deepest = max(e.deepest, len(e.active))
@@ -135,8 +145,12 @@ func (e *evaluator) layer(t *term) (result *term, missing []Problem) {
 		result = e.answer(t, &missing)
 	case len(t.more.parts) == 1:
 		result = e.follow(t.more.parts[0].reference, false, &missing)
+		if !e.afford(len(result.text)/valueBytes, t) {
+			result = failed
+		}
 	default:
 		kind, text := e.interpolate(t.more.parts, false, &missing)
+		e.interpolated += len(text)
 		result = e.newResult()
 		*result = term{kind: kind, text: text, key: t.key, node: t.node}
 	}
@@ -171,7 +185,7 @@ func (e *evaluator) interpolate(parts []part, inner bool, missing *[]Problem) (K
 		} else if value.kind != String && !inner {
 			e.noteRespelling(part.reference, value)
 		}
-		if !e.afford(len(value.text)/bytesPerUnit, part.reference) {
+		if !e.affordText(value.text, part.reference) {
 			return Failed, ""
 		}
 		text = append(text, value.text...)

@@ -5,7 +5,8 @@ import (
 	"slices"
 )
 
-// bytesPerUnit is how many bytes of text count as one value towards MaxExpansion.
+// bytesPerUnit is how many bytes of text that is put together count as one value towards MaxExpansion.
+// Text that is copied whole takes no memory until it is printed, and counts by valueBytes.
 const bytesPerUnit = 2
 
 // evaluateAll evaluates every value of the node in reclass's order: the merged tree first, then what its
@@ -24,9 +25,7 @@ func (e *evaluator) evaluateAll() {
 		if e.overLimit {
 			break
 		}
-		if e.spent += e.measure(t, sizes); e.spent > MaxExpansion {
-			e.exceed(t, expansionMessage)
-		}
+		e.afford(e.measure(t, sizes), t)
 	}
 	if e.Failure() == nil {
 		e.reportSharedStacks()
@@ -59,17 +58,20 @@ func (e *evaluator) worthKeeping() resultTable {
 	return kept
 }
 
-var expansionMessage = fmt.Sprintf("references expand this node past the limit of %d values or %d MB of text",
-	MaxExpansion, MaxExpansion*bytesPerUnit/1_000_000)
+var expansionMessage = fmt.Sprintf("references expand this node past the limit of %d values, %d MB of new text or %d MB of copied text",
+	MaxExpansion, MaxExpansion*bytesPerUnit/1_000_000, MaxExpansion*valueBytes/1_000_000)
 
-func (e *evaluator) visit(container *term) {
+// visit evaluates what is pending in a container, and returns the number of values that it went through.
+func (e *evaluator) visit(container *term) int {
+	visited := len(container.items)
 	for _, item := range container.items {
 		if item.kind.isPending() {
 			e.force(item)
 		} else if item.flags&dynamic != 0 {
-			e.visit(item)
+			visited += e.visit(item)
 		}
 	}
+	return visited
 }
 
 // maxRevealDepth bounds how often a container that a reference delivers may hold further such containers.
@@ -84,10 +86,7 @@ func (e *evaluator) visitRevealed(next int) int {
 		}
 		for end := len(e.revealed); next < end && !e.overLimit; next++ {
 			t := e.revealed[next]
-			if e.spent += len(e.results.get(t).items); e.spent > MaxExpansion {
-				e.exceed(t, expansionMessage)
-			}
-			e.visit(e.results.get(t))
+			e.afford(e.visit(e.results.get(t)), t)
 		}
 	}
 	return next
@@ -97,11 +96,11 @@ func (e *evaluator) visitRevealed(next int) int {
 func (e *evaluator) measure(t *term, sizes map[*term]int) int {
 	const measuring = -1
 	if t.flags&dynamic == 0 {
-		return 1 + int(t.size) + len(t.text)/bytesPerUnit/8
+		return t.units()
 	}
 	value := e.force(t)
 	if !value.kind.isContainer() {
-		return 1 + len(value.text)/bytesPerUnit/8
+		return 1 + (len(t.name)+len(value.text))/valueBytes
 	}
 	if t.kind.isPending() {
 		switch size := sizes[t]; {
@@ -114,7 +113,7 @@ func (e *evaluator) measure(t *term, sizes map[*term]int) int {
 		}
 		sizes[t] = measuring
 	}
-	size := 1
+	size := 1 + len(t.name)/valueBytes
 	for _, item := range value.items {
 		if size += e.measure(item, sizes); size > MaxExpansion {
 			break
@@ -133,12 +132,54 @@ func (e *evaluator) reportEndless(t *term) {
 	})
 }
 
-// afford charges work to the node, and reports whether it is still within the limit.
-func (e *evaluator) afford(units int, reference *Reference) bool {
-	if e.spent += units; e.spent > MaxExpansion {
+// afford charges the work on a term to the node, and reports whether evaluation may go on.
+func (e *evaluator) afford(units int, t *term) bool {
+	e.spent += units
+	if e.spent > MaxExpansion {
+		e.exceed(t, expansionMessage)
+	}
+	e.heedCancellation(1 + units)
+	return !e.overLimit
+}
+
+// affordText is afford for the text that a reference puts into another.
+func (e *evaluator) affordText(text string, reference *Reference) bool {
+	units := len(text) / bytesPerUnit
+	if e.spent+units > MaxExpansion {
 		e.exceed(&term{node: reference.Node}, expansionMessage)
 	}
-	return !e.overLimit
+	return e.afford(units, nil)
+}
+
+// affordCopy charges for making a container anew, at any depth.
+func (e *evaluator) affordCopy(container, t *term) bool {
+	count := container.countMembers()
+	e.made += termBytes * count
+	return e.afford(count, t)
+}
+
+// countMembers returns the number of members in a mapping and in the mappings below it.
+func (t *term) countMembers() int {
+	count := len(t.items)
+	for _, item := range t.items {
+		if item.kind == Map {
+			count += item.countMembers()
+		}
+	}
+	return count
+}
+
+// heedCancellation now and then asks whether the result is still wanted, and stops as at a limit if it is not.
+func (e *evaluator) heedCancellation(steps int) {
+	const stepsBetweenLooks = 1024
+	e.steps += steps
+	if e.steps < stepsBetweenLooks {
+		return
+	}
+	e.steps = 0
+	if e.ctx != nil && e.ctx.Err() != nil {
+		e.overLimit = true
+	}
 }
 
 func (e *evaluator) exceed(t *term, message string) {

@@ -8,38 +8,6 @@ import (
 	"k8s-pillar-ls/analysis/yamldoc"
 )
 
-// An exporter is one node as inventory queries see it.
-type exporter struct {
-	name, environment string
-	// exports is fully evaluated.
-	exports *term
-	// broken is why the node cannot be loaded, if it cannot.
-	broken *Problem
-	// clashes holds the exports that meet another fault than a missing value, which +IgnoreErrors does not excuse.
-	clashes map[string]ProblemKind
-}
-
-func (r *Resolver) exporters() []exporter {
-	r.gather.Do(func() {
-		if r.Inventory == nil {
-			return
-		}
-		for _, node := range r.Inventory() {
-			if r.Options.inventoryIgnoresFailedNode && len(node.Entity.Problems) > 0 && node.Entity.Problems[0].Kind == YAMLSyntax {
-				continue
-			}
-			draft := r.Draft(node)
-			entry := exporter{name: node.Name, environment: draft.environment, broken: draft.Failure()}
-			draft.live.withoutQueries = true
-			entry.clashes = draft.clashingExports()
-			entry.exports = draft.live.freeze(draft.exports, 0)
-			r.exported = append(r.exported, entry)
-		}
-		slices.SortFunc(r.exported, func(a, b exporter) int { return cmp.Compare(a.name, b.name) })
-	})
-	return r.exported
-}
-
 func (p *Pillar) clashingExports() map[string]ProblemKind {
 	clashes := map[string]ProblemKind{}
 	for _, export := range p.exports.items {
@@ -59,11 +27,24 @@ func (p *Pillar) clashingExports() map[string]ProblemKind {
 
 // freeze evaluates all of t, so that it means the same on any node.
 func (e *evaluator) freeze(t *term, depth int) *term {
+	if depth == 0 {
+		e.copied = 0
+	}
 	if t.flags&dynamic == 0 {
+		e.copied += t.units()
 		return t
 	}
 	frozen := *e.force(t)
-	if e.spent += len(frozen.items); depth > maxRevealDepth || e.spent > MaxExpansion {
+	if frozen.flags&dynamic == 0 {
+		e.copied += frozen.units()
+	} else {
+		e.copied++
+	}
+	if e.copied > MaxExpansion {
+		e.exceed(t, expansionMessage)
+	}
+	e.heedCancellation(1)
+	if depth > maxRevealDepth || e.overLimit {
 		frozen = *failed
 	}
 	if frozen.flags&dynamic != 0 {
@@ -86,6 +67,13 @@ type answer struct {
 	value  *term
 	kind   ProblemKind
 	reason string
+}
+
+func (a answer) footprint() int {
+	if a.value == nil {
+		return len(a.reason)
+	}
+	return (termBytes + pointerBytes) * len(a.value.items)
 }
 
 func (e *evaluator) answer(t *term, missing *[]Problem) *term {
@@ -120,9 +108,22 @@ func (e *evaluator) answer(t *term, missing *[]Problem) *term {
 	key := question{q, e.environment, own}
 	cached, ok := e.resolver.answers.Load(key)
 	if !ok {
+		gathered := e.resolver.gathered(e.ctx)
+		switch {
+		case gathered == nil:
+			e.overLimit = true
+			return failed
+		case gathered.overLimit:
+			e.exceed(t, exportsMessage)
+			return failed
+		}
+		fresh := e.ask(t, operands, gathered.exporters)
+		cached = fresh
 		// The key tells only scalars apart.
-		if cached = e.ask(t, operands); !slices.ContainsFunc(operands, func(operand *term) bool { return operand.kind.isContainer() }) {
-			e.resolver.answers.Store(key, cached)
+		if slices.ContainsFunc(operands, func(operand *term) bool { return operand.kind.isContainer() }) {
+			e.made += fresh.footprint()
+		} else if _, known := e.resolver.answers.LoadOrStore(key, fresh); !known {
+			e.resolver.sharedFootprint.Add(int64(len(own) + fresh.footprint()))
 		}
 	}
 	result := cached.(answer)
@@ -133,10 +134,10 @@ func (e *evaluator) answer(t *term, missing *[]Problem) *term {
 	return result.value
 }
 
-func (e *evaluator) ask(t *term, operands []*term) answer {
+func (e *evaluator) ask(t *term, operands []*term, exporters []exporter) answer {
 	q := t.more.query
 	var items []*term
-	for _, node := range e.resolver.exporters() {
+	for _, node := range exporters {
 		if !q.allEnvironments && node.environment != e.environment {
 			continue
 		}

@@ -56,6 +56,9 @@ func (e *evaluator) fold(stack *term) *term {
 func (f *fold) add(layer, value *term) {
 	if value.kind == Map && layer.kind.isPending() {
 		f.copies = f.copies || value.flags&layered != 0
+		if value.flags&layered != 0 && !f.affordCopy(value, layer) {
+			value = failed
+		}
 		value = spend(value)
 	}
 	old, options := f.value.kind, f.Options
@@ -111,18 +114,23 @@ func (f *fold) finish() *term {
 		return f.value
 	}
 	for _, container := range f.run {
-		if f.spent += len(container.items); f.spent > MaxExpansion {
-			f.exceed(f.source, expansionMessage)
+		if !f.afford(len(container.items), f.source) || container.flags&raw != 0 && !f.affordCopy(container, f.source) {
 			return failed
 		}
 	}
 	if f.value.kind == List {
-		return appendLists(f.run)
+		list := appendLists(f.run)
+		f.made += termBytes + pointerBytes*len(list.items)
+		return list
 	}
 	for i, mapping := range f.run {
 		f.run[i] = f.Options.normalize(mapping)
 	}
-	merged := mergeMaps(f.run...)
+	merged, made := mergeAndMeasure(f.run...)
+	f.made += made
+	if !f.afford(made/pointerBytes-len(merged.items), f.source) {
+		return failed
+	}
 	if f.ordered && f.copies {
 		f.noteSharedStacks(merged)
 	}

@@ -1,6 +1,7 @@
 package reclass
 
 import (
+	"context"
 	"strconv"
 	"testing"
 
@@ -18,7 +19,7 @@ func resolveText(t *testing.T, text string) {
 	t.Helper()
 	options := DefaultOptions()
 	node := &Node{Name: "n", Entity: options.Compile("n", yamldoc.Parse(source.NewFile("n", text)))}
-	pillar := (&Resolver{Options: options, Classes: noClasses{}, Inventory: func() []*Node { return []*Node{node} }}).Resolve(node)
+	pillar := (&Resolver{Options: options, Classes: noClasses{}, Inventory: func(context.Context) []*Node { return []*Node{node} }}).Resolve(t.Context(), node)
 	for i, problem := range pillar.Problems {
 		if _ = problem.Span.Text(); pillar.Describe(&pillar.Problems[i]) == "" {
 			t.Errorf("a %s has no message", problem.Kind)

@@ -1,6 +1,7 @@
 package reclass
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -49,12 +50,14 @@ type lineage struct {
 	// before and after are the merged parameters of the mapped classes and of the others.
 	before, after, exports *term
 	// pending is how many values the last node with these classes evaluated.
-	pending atomic.Int32
+	pending   atomic.Int32
+	footprint int
 }
 
 // A classWalk puts the classes of one node in merge order.
 type classWalk struct {
 	*lineage
+	ctx      context.Context
 	resolver *Resolver
 	node     *Node
 	// automatic holds what reclass merges between the mapped classes and the node's.
@@ -76,9 +79,9 @@ const (
 	merged
 )
 
-func (r *Resolver) walkClasses(node *Node, mapped []ClassEntry, automatic []*term) *lineage {
+func (r *Resolver) walkClasses(ctx context.Context, node *Node, mapped []ClassEntry, automatic []*term) *lineage {
 	w := walks.Get().(*classWalk)
-	*w = classWalk{lineage: &lineage{order: w.scratch[:0]}, resolver: r, node: node, automatic: automatic, progress: w.progress, trail: w.trail[:0], inMapped: true}
+	*w = classWalk{lineage: &lineage{order: w.scratch[:0]}, ctx: ctx, resolver: r, node: node, automatic: automatic, progress: w.progress, trail: w.trail[:0], inMapped: true}
 	w.list(nil, mapped, 0)
 	w.inMapped, w.mapped, w.finished = false, len(w.order), len(w.order)
 	w.list(nil, node.Entity.Classes, len(mapped))
@@ -91,16 +94,19 @@ func (r *Resolver) walkClasses(node *Node, mapped []ClassEntry, automatic []*ter
 		for _, include := range includes {
 			layers = append(layers, section(include.Class))
 		}
-		return mergeMaps(layers...)
+		merged, made := mergeAndMeasure(layers...)
+		w.footprint += made
+		return merged
 	}
 	parameters := func(e *Entity) *term { return e.parameters }
 	w.before, w.after = merge(w.order[:w.mapped], parameters), merge(w.order[w.mapped:], parameters)
 	w.exports = merge(w.order, func(e *Entity) *term { return e.exports })
+	w.footprint += includeBytes*(len(w.order)+len(w.absent)+len(w.computed)) + footprintOf(w.problems)
 	walked := w.lineage
 	for _, include := range walked.order {
 		w.progress[include.Number] = notMet
 	}
-	w.lineage, w.resolver, w.node = nil, nil, nil
+	w.lineage, w.ctx, w.resolver, w.node = nil, nil, nil, nil
 	walks.Put(w)
 	return walked
 }
@@ -110,6 +116,9 @@ var walks = sync.Pool{New: func() any { return new(classWalk) }}
 func (w *classWalk) list(from *Entity, entries []ClassEntry, offset int) {
 	start := len(w.order)
 	for i, entry := range entries {
+		if w.ctx.Err() != nil {
+			return
+		}
 		include := Include{From: from, Name: entry.Name, entry: int32(offset + i), first: int32(len(w.order))}
 		if entry.IsComputed() {
 			w.personal = true

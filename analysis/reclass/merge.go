@@ -14,6 +14,8 @@ type merger struct {
 	groups []memberGroup
 	links  []memberLink
 	layers []*term
+	// made is about how many bytes the merge has allocated.
+	made int
 }
 
 // A memberGroup chains the members that share a name, in layer order.
@@ -31,9 +33,23 @@ var mergers = sync.Pool{New: func() any { return new(merger) }}
 
 // mergeMaps merges mappings, oldest first, whatever marks they carry themselves.
 func mergeMaps(layers ...*term) *term {
+	merged, _ := mergeAndMeasure(layers...)
+	return merged
+}
+
+// mergeAndMeasure is mergeMaps, and also says about how many bytes of the result are shared with no layer.
+func mergeAndMeasure(layers ...*term) (merged *term, made int) {
 	m := mergers.Get().(*merger)
 	defer mergers.Put(m)
-	return m.maps(layers)
+	m.made = 0
+	merged = m.maps(layers)
+	return merged, m.made
+}
+
+// count accounts for a new container.
+func (m *merger) count(container *term) *term {
+	m.made += termBytes + pointerBytes*len(container.items)
+	return container
 }
 
 func (m *merger) maps(layers []*term) *term {
@@ -71,14 +87,14 @@ func (m *merger) maps(layers []*term) *term {
 		member := m.key(slices.Clip(m.layers[layersBase:]))
 		if m.layers = m.layers[:layersBase]; at >= 0 {
 			merged.items[at] = member
-			merged.takeIn(member, int(member.size)-int(base.items[at].size))
+			merged.takeIn(member, member.bulk()-base.items[at].bulk())
 		} else {
 			merged.items = append(merged.items, member)
-			merged.takeIn(member, 1+int(member.size))
+			merged.takeIn(member, member.bulk())
 		}
 	}
 	m.groups, m.links = m.groups[:groupsBase], m.links[:linksBase]
-	return merged.indexed()
+	return m.count(merged.indexed())
 }
 
 func (m *merger) group(layers []*term, total int) {
@@ -119,7 +135,7 @@ func (m *merger) key(layers []*term) *term {
 		}
 		layers = layers[count:]
 	}
-	return stack[0].withItems(kindStack, stack)
+	return m.count(stack[0].withItems(kindStack, stack))
 }
 
 // plainRun counts the leading layers that merge alike on every node: unmarked mappings, lists or non-null scalars.
@@ -147,7 +163,7 @@ func (m *merger) run(layers []*term) *term {
 	case last.kind == Map:
 		return m.maps(layers)
 	default:
-		return appendLists(layers)
+		return m.count(appendLists(layers))
 	}
 }
 

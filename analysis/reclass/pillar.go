@@ -32,6 +32,8 @@ type Pillar struct {
 	// live is set for a pillar that one goroutine reads, and remembers every result. A draft also has its resolver.
 	live     *evaluator
 	resolver *Resolver
+
+	footprint int
 }
 
 // Remembering returns the pillar for one goroutine that reads much of it. It works each value out only once.

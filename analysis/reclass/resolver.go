@@ -2,9 +2,11 @@ package reclass
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // Absence says whether a missing class belongs to a whole tree that the checkout lacks.
@@ -46,29 +48,35 @@ type Node struct {
 type Resolver struct {
 	Options *Options
 	Classes Library
-	// Inventory returns the nodes that inventory queries see. It is called at most once, by the first query.
-	Inventory func() []*Node
+	// Inventory returns the nodes that inventory queries see. The first query calls it, and another only if
+	// the context of that one ends.
+	Inventory func(context.Context) []*Node
 
 	lineages sync.Map
-	gather   sync.Once
-	exported []exporter
+	gatherer gatherer
 	answers  sync.Map
+
+	sharedFootprint atomic.Int64
 }
 
-// Resolve merges a node's classes and evaluates every value.
-func (r *Resolver) Resolve(node *Node) *Pillar {
-	pillar := r.merge(node)
+// Resolve merges a node's classes and evaluates every value. It returns nil when ctx ends.
+func (r *Resolver) Resolve(ctx context.Context, node *Node) *Pillar {
+	pillar := r.merge(ctx, node)
 	room := workrooms.Get().(*workroom)
 	e := &room.evaluator
-	*e = evaluator{Pillar: pillar, reporting: true, results: e.results, active: e.active[:0], revealed: e.revealed[:0], scratch: e.scratch[:0]}
+	*e = evaluator{Pillar: pillar, ctx: ctx, reporting: true, results: e.results, active: e.active[:0], revealed: e.revealed[:0], scratch: e.scratch[:0]}
 	// A class without a node has many problems, which are gathered in used room and then copied once.
 	pillar.live, pillar.Problems = e, append(room.problems[:0], pillar.Problems...)
 	e.evaluateAll()
 	room.problems, pillar.Problems = pillar.Problems, append([]Problem(nil), pillar.Problems...)
 	clear(room.problems)
 	pillar.kept, pillar.live, pillar.resolver = e.worthKeeping(), nil, nil
-	e.Pillar, e.results = nil, e.results.emptied(1<<13)
+	pillar.footprint += e.footprintAfter(pillar.kept)
+	e.Pillar, e.ctx, e.results = nil, nil, e.results.emptied(1<<13)
 	workrooms.Put(room)
+	if ctx.Err() != nil {
+		return nil
+	}
 	return pillar
 }
 
@@ -82,13 +90,15 @@ var workrooms = sync.Pool{New: func() any { return &workroom{evaluator: evaluato
 
 // Draft merges a node's classes and evaluates values only as they are asked for.
 // Unlike a resolved pillar, a draft is not safe for concurrent use and lists only the problems met so far.
-func (r *Resolver) Draft(node *Node) *Pillar {
-	p := r.merge(node)
-	p.live = &evaluator{Pillar: p, reporting: true}
+// Once ctx has ended, its values are not to be trusted.
+func (r *Resolver) Draft(ctx context.Context, node *Node) *Pillar {
+	p := r.merge(ctx, node)
+	p.live = &evaluator{Pillar: p, ctx: ctx, reporting: true}
+	p.footprint += footprintOf(p.Problems)
 	return p
 }
 
-func (r *Resolver) merge(node *Node) *Pillar {
+func (r *Resolver) merge(ctx context.Context, node *Node) *Pillar {
 	p := &Pillar{Node: node, Options: r.Options, resolver: r, environment: r.Options.defaultEnvironment}
 	if node.Entity.environment != nil {
 		p.environment = node.Entity.environment.text
@@ -108,19 +118,21 @@ func (r *Resolver) merge(node *Node) *Pillar {
 		}
 		p.mapped = mapper.entity.Classes
 	}
-	p.lineage = r.lineageOf(p)
+	p.lineage = r.lineageOf(ctx, p)
 	if p.late = node.Late; p.late != nil && !p.IsPartial() {
 		if class, _ := r.Classes.Class(p.late.Name); class != nil && p.IncludePath(class) == nil {
 			p.late = nil
 		}
 	}
 	p.Problems = slices.Concat(p.Problems, node.Entity.Problems, p.lineage.problems)
-	p.root = mergeMaps(slices.Concat([]*term{p.lineage.before}, p.automatic, []*term{p.lineage.after, node.Entity.parameters})...)
-	p.exports = mergeMaps(p.lineage.exports, node.Entity.exports)
+	var rootBytes, exportsBytes int
+	p.root, rootBytes = mergeAndMeasure(slices.Concat([]*term{p.lineage.before}, p.automatic, []*term{p.lineage.after, node.Entity.parameters})...)
+	p.exports, exportsBytes = mergeAndMeasure(p.lineage.exports, node.Entity.exports)
+	p.footprint += rootBytes + exportsBytes
 	return p
 }
 
-func (r *Resolver) lineageOf(p *Pillar) *lineage {
+func (r *Resolver) lineageOf(ctx context.Context, p *Pillar) *lineage {
 	var key strings.Builder
 	for _, entries := range [][]ClassEntry{p.mapped, p.Node.Entity.Classes} {
 		for _, entry := range entries {
@@ -132,11 +144,16 @@ func (r *Resolver) lineageOf(p *Pillar) *lineage {
 	if shared, ok := r.lineages.Load(key.String()); ok {
 		return shared.(*lineage)
 	}
-	walked := r.walkClasses(p.Node, p.mapped, p.automatic)
-	if !walked.personal {
-		r.lineages.Store(key.String(), walked)
+	walked := r.walkClasses(ctx, p.Node, p.mapped, p.automatic)
+	if walked.personal || ctx.Err() != nil {
+		p.footprint += walked.footprint
+		return walked
 	}
-	return walked
+	shared, known := r.lineages.LoadOrStore(key.String(), walked)
+	if !known {
+		r.sharedFootprint.Add(int64(walked.footprint))
+	}
+	return shared.(*lineage)
 }
 
 func (p *Pillar) automaticParameters() []*term {

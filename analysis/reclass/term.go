@@ -78,11 +78,11 @@ const (
 type term struct {
 	hash nameHash
 	// origin is a position in the origins of a generated node, plus one.
-	origin int32
-	// size counts the terms below this one.
-	size  uint16
-	kind  Kind
-	flags flags
+	origin uint16
+	kind   Kind
+	flags  flags
+	// size is the bulk of the terms below this one.
+	size  int32
 	more  *termMore
 	items []*term
 	text  string
@@ -98,20 +98,29 @@ type termMore struct {
 	index memberIndex
 }
 
+// valueBytes is what a value adds to a bulk beside its key and its text.
+const valueBytes = 16
+
+// bulk returns about how many bytes the term takes when it is printed with its references unexpanded.
+func (t *term) bulk() int { return valueBytes + len(t.name) + len(t.text) + int(t.size) }
+
+// units returns what a copy of the term counts towards MaxExpansion.
+func (t *term) units() int { return t.bulk() / valueBytes }
+
 // seal derives a container's flags and index from its items.
 func (t *term) seal() *term {
 	t.flags &^= dynamic | layered | raw
 	t.size, t.more = 0, nil
 	for _, item := range t.items {
-		t.takeIn(item, 1+int(item.size))
+		t.takeIn(item, item.bulk())
 	}
 	return t.indexed()
 }
 
-// takeIn accounts for an item that makes a container larger by the given number of terms.
+// takeIn accounts for an item that makes a container larger by the given bulk.
 func (t *term) takeIn(item *term, growth int) {
-	if t.size < math.MaxUint16 {
-		t.size = uint16(min(int(t.size)+growth, math.MaxUint16))
+	if t.size < math.MaxInt32 {
+		t.size = int32(min(max(int(t.size)+growth, 0), math.MaxInt32))
 	}
 	t.flags |= item.flags & dynamic
 	switch {

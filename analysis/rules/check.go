@@ -59,6 +59,9 @@ func Check(ctx context.Context, m *model.Model, earlier *Memo, progress func(don
 	}
 	// This is what reads the files, so each is checked while the processor still has it at hand.
 	files := parallel.Map(ctx, m.Files(), func(file *model.File) *fileReport {
+		if m.Read(file) == nil {
+			return nil // Resolve says why
+		}
 		if known := earlier.files[file.Content()]; known != nil {
 			return known
 		}

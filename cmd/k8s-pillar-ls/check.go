@@ -73,7 +73,10 @@ func (c *checker) run(command *cobra.Command, args []string) (err error) {
 	for _, snapshot := range c.scope.snapshots {
 		progress := startProgress()
 		checked, err := snapshot.Check(command.Context(), progress.update)
-		if progress.stop(); err != nil {
+		progress.stop()
+		if tooLarge, ok := errors.AsType[*model.TooLargeError](err); ok {
+			return c.refuse(out, report.Finding{Finding: tooLarge.Finding, Model: snapshot.Model})
+		} else if err != nil {
 			return err
 		}
 		reports = append(reports, checked)
@@ -96,6 +99,13 @@ func (c *checker) run(command *cobra.Command, args []string) (err error) {
 
 	threshold, fails := finding.ParseSeverity(c.failOn.value)
 	return finish(out, fails && slices.ContainsFunc(c.result.Findings, func(f report.Finding) bool { return f.Severity >= threshold }))
+}
+
+// refuse reports a model that is too large to check. No path, severity, baseline or --fail-on lets that pass.
+func (c *checker) refuse(out *report.Printer, f report.Finding) error {
+	c.result.Findings, c.result.Summary.Errors = []report.Finding{f}, 1
+	report.CheckFormats[c.format.value](out, &c.result)
+	return finish(out, true)
 }
 
 // findings returns what is wrong in the paths.

@@ -32,7 +32,7 @@ func explainCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		nodes, err := resolveNodes(snapshot.Model, args[:1])
+		nodes, err := resolveNodes(command.Context(), snapshot.Model, args[:1])
 		if err != nil {
 			return err
 		}
@@ -59,10 +59,11 @@ func (r *rootFlag) completeNodeAndKey(command *cobra.Command, args []string, typ
 	if err != nil || len(args) > 1 {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
-	node := snapshot.ResolveNamed(args)[0]
-	if node == nil {
+	nodes, err := snapshot.ResolveNamed(command.Context(), args)
+	if err != nil || nodes[0] == nil {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
+	node := nodes[0]
 	options := node.Pillar.Options
 	path := options.SplitPath(typed)
 	parent := strings.TrimSuffix(typed, path[len(path)-1])

@@ -19,12 +19,15 @@ func nodesCommand() *cobra.Command {
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	root, output := addRoot(command), addOutput(command, "text", "text", "json")
-	command.RunE = func(*cobra.Command, []string) error {
+	command.RunE = func(command *cobra.Command, _ []string) error {
 		snapshot, err := root.openWhole()
 		if err != nil {
 			return err
 		}
-		nodes := snapshot.ListMachines()
+		nodes, err := snapshot.ListMachines(command.Context())
+		if err != nil {
+			return err
+		}
 		if len(nodes) == 0 {
 			return noNodes(snapshot.Model)
 		}

@@ -64,7 +64,7 @@ Without a name it prints every node but the stand-ins for machines that register
 func nodesToRender(ctx context.Context, m *model.Model, names []string) (nodes []*model.Node, isCutShort bool, err error) {
 	if len(names) > 0 {
 		slices.Sort(names)
-		nodes, err = resolveNodes(m, slices.Compact(names))
+		nodes, err = resolveNodes(ctx, m, slices.Compact(names))
 		return nodes, false, err
 	}
 	nodes, err = m.ResolveMachines(ctx)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"iter"
 	"os"
@@ -127,21 +128,29 @@ func noNodes(m *model.Model) error {
 }
 
 // resolveNodes resolves the nodes of the given names, or says what a wrong name may have been meant to be.
-func resolveNodes(m *model.Model, names []string) ([]*model.Node, error) {
-	nodes := m.ResolveNamed(names)
+func resolveNodes(ctx context.Context, m *model.Model, names []string) ([]*model.Node, error) {
+	nodes, err := m.ResolveNamed(ctx, names)
+	if err != nil {
+		return nil, err
+	}
 	if at := slices.Index(nodes, nil); at >= 0 {
-		nearest := suggest.Several(names[at], slices.Values(model.IDs(m.ListMachines())))
+		machines, _ := m.ListMachines(ctx) // those that are found will do for a suggestion
+		nearest := suggest.Several(names[at], slices.Values(model.IDs(machines)))
 		return nil, fmt.Errorf("there is no node %s%s", names[at], cmp.Or(analysis.DidYouMean(nearest), "; k8s-pillar-ls nodes lists them"))
 	}
 	return nodes, nil
 }
 
-func (r *rootFlag) completeNodes(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+func (r *rootFlag) completeNodes(command *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	snapshot, err := r.open()
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveError
 	}
-	return completions(slices.Values(model.IDs(snapshot.ListMachines())), typed), cobra.ShellCompDirectiveNoFileComp
+	machines, err := snapshot.ListMachines(command.Context())
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveError
+	}
+	return completions(slices.Values(model.IDs(machines)), typed), cobra.ShellCompDirectiveNoFileComp
 }
 
 // completions returns the names that start with what is typed, less any that could upset a shell.

@@ -9,14 +9,14 @@ import (
 )
 
 func (s *server) inlayHints(params *protocol.InlayHintParams) reply {
-	return s.askChecked(params.TextDocument.URI, func(_ context.Context, q *question, view *ide.View) (any, error) {
+	return s.askChecked(params.TextDocument.URI, func(ctx context.Context, q *question, view *ide.View) (any, error) {
 		hints := []protocol.InlayHint{}
-		for _, hint := range view.Hints(q.at(params.Range.Start), q.at(params.Range.End)) {
+		for _, hint := range view.Hints(ctx, q.at(params.Range.Start), q.at(params.Range.End)) {
 			hints = append(hints, protocol.InlayHint{
 				Position: q.position(q.file.Source(), hint.Offset), Label: protocol.String(hint.Label), PaddingLeft: new(true), PaddingRight: &hint.InText,
 			})
 		}
-		return hints, nil
+		return hints, ctx.Err()
 	})
 }
 

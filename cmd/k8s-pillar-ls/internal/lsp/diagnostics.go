@@ -14,6 +14,7 @@ import (
 	"k8s-pillar-ls/analysis"
 	"k8s-pillar-ls/analysis/config"
 	"k8s-pillar-ls/analysis/finding"
+	"k8s-pillar-ls/analysis/model"
 	"k8s-pillar-ls/analysis/source"
 )
 
@@ -107,7 +108,11 @@ func (p *publisher) collect(ctx context.Context, project analysis.Project, at po
 	}
 	update, finish := p.showProgress(project)
 	report, err := project.Snapshot.Check(ctx, update)
-	if finish(); err != nil {
+	finish()
+	if tooLarge, ok := errors.AsType[*model.TooLargeError](err); ok {
+		into[tooLarge.Finding.Span.File.Path] = []*finding.Finding{tooLarge.Finding}
+		return nil
+	} else if err != nil {
 		return err
 	}
 
@@ -208,7 +213,7 @@ func (p *publisher) announce(projects []analysis.Project) {
 			continue
 		}
 		isNews = true
-		if p.client.Experimental.PillarStatus {
+		if p.client.Experimental.PillarStatus && project.Snapshot.Checked() != nil {
 			p.notify(statusMethod, map[string]any{"root": uri.File(project.Root), "pinned": project.Pinned, "nodes": len(project.Snapshot.Checked().Machines)})
 		}
 	}

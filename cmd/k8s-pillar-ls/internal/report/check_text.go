@@ -2,6 +2,7 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -91,7 +92,7 @@ func (p *Printer) summaryText(s *Summary) {
 	if s.Baselined > 0 {
 		found += fmt.Sprintf(" (%d more in the baseline)", s.Baselined)
 	}
-	p.Line("Checked %s: %s.", countSome(s.Nodes, "node", s.Classes, "class", s.Pillars, "pillar"), p.paint(bold, found))
+	p.Line("Checked %s: %s.", cmp.Or(countSome(s.Nodes, "node", s.Classes, "class", s.Pillars, "pillar"), "nothing"), p.paint(bold, found))
 
 	if s.FailingNodes > 0 {
 		p.Line("Nodes that reclass cannot render: %d.", s.FailingNodes)
