@@ -4,8 +4,13 @@ package.path = vim.fs.dirname(arg[0]) .. '/?.lua;' .. package.path
 
 local Editor = require('editor')
 
+local wanted = vim.regex('\\v' .. (vim.env.CASE or ''))
+local chosen = vim.tbl_filter(function(case)
+  return wanted:match_str(case.name) ~= nil
+end, require('cases'))
+
 local passed, failed = 0, 0
-for _, case in ipairs(require('cases')) do
+for _, case in ipairs(chosen) do
   local editor = Editor.start()
   local ok, reason = pcall(function()
     case.run(editor)
@@ -22,4 +27,4 @@ for _, case in ipairs(require('cases')) do
   end
 end
 io.write(('%d passed, %d failed\n'):format(passed, failed))
-vim.cmd.cquit({ count = failed > 0 and 1 or 0 })
+vim.cmd.cquit({ count = (failed > 0 or passed == 0) and 1 or 0 })

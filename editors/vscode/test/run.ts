@@ -4,6 +4,8 @@ import { CodeServer } from "./codeServer";
 import { withWorkbench } from "./workbench";
 
 const failures = "../../dist/test-failures";
+const wanted = new RegExp(process.env.CASE ?? "");
+const chosen = Object.entries(cases).filter(([name]) => wanted.test(name));
 
 async function main(): Promise<void> {
   const vscode = new CodeServer();
@@ -11,7 +13,7 @@ async function main(): Promise<void> {
   let passed = 0;
   try {
     await withWorkbench(vscode, { settings, width: 1500, height: 1100 }, async (workbench) => {
-      for (const [index, [name, run]] of Object.entries(cases).entries()) {
+      for (const [index, [name, run]] of chosen.entries()) {
         try {
           await workbench.reset();
           await run(workbench, vscode);
@@ -28,9 +30,9 @@ async function main(): Promise<void> {
     console.log(error);
     process.exitCode = 1;
   }
-  const failed = Object.keys(cases).length - passed;
+  const failed = chosen.length - passed;
   console.log(`${passed} passed, ${failed} failed`);
-  if (failed > 0) {
+  if (failed > 0 || passed === 0) {
     process.exitCode = 1;
   }
 }
