@@ -1,5 +1,7 @@
 import { commands, Uri, window, workspace, type ExtensionContext, type TextDocument } from "vscode";
+import type { CodeAction } from "vscode-languageclient/node";
 import { pathSetting } from "./binary";
+import { runAction, runActionCommand } from "./editRequests";
 import { Migration } from "./migration";
 import { Models } from "./models";
 import { pinNode } from "./nodePicker";
@@ -56,6 +58,10 @@ export function activate(context: ExtensionContext): void {
     workspace.registerTextDocumentContentProvider(pillarScheme, pillar),
     workspace.registerTextDocumentContentProvider(migrationScheme, migration),
     workspace.registerTextDocumentContentProvider(summaryScheme, summary),
+    commands.registerCommand(
+      runActionCommand,
+      reportingErrors(async (action: CodeAction) => runAction(await server.running(), action)),
+    ),
     ...Object.entries(actions).map(([name, action]) => commands.registerCommand(`k8sPillar.${name}`, reportingErrors(action))),
   );
   startWhenNeeded(server, context);

@@ -1,4 +1,5 @@
-import { EventEmitter, TabInputText, Uri, window, workspace, type TextDocumentContentProvider } from "vscode";
+import { EventEmitter, TabInputText, Uri, window, workspace, type TextDocumentContentProvider, type WorkspaceEdit } from "vscode";
+import { applyEdit } from "./editGuard";
 import type { Layout, MigrationPlan } from "./protocol";
 import type { Server } from "./server";
 import { count, wrap } from "./text";
@@ -16,6 +17,7 @@ const layouts: { label: string; detail: string; layout: Layout }[] = [
  */
 export class Migration implements TextDocumentContentProvider {
   private readonly previews = new Map<string, MigrationPlan>();
+  private readonly applying = new Set<string>();
   private readonly changes = new EventEmitter<Uri>();
   readonly onDidChange = this.changes.event;
 
@@ -30,26 +32,27 @@ export class Migration implements TextDocumentContentProvider {
     }
   }
 
-  /** Applies the plan that a preview shows, provided that it is still the plan. */
+  /** Applies the plan that a preview shows, provided that it is still the plan. A double click counts once. */
   async apply(uri: Uri, shown = this.previews.get(uri.toString())): Promise<void> {
-    const plan = await this.plan(uri);
-    if (plan.files === 0 || !shown || textOf(plan) !== textOf(shown)) {
-      await this.preview(uri, plan, "The model has changed since the preview, so nothing was applied. ");
+    if (this.applying.has(uri.toString())) {
       return;
     }
-    const edit = await this.server.editOf(plan);
-    if (!(await workspace.applyEdit(edit, { isRefactoring: true }))) {
-      throw new Error("VS Code could not apply the migration");
+    this.applying.add(uri.toString());
+    let plan: MigrationPlan;
+    let edit: WorkspaceEdit | undefined;
+    try {
+      plan = await this.plan(uri);
+      if (plan.files > 0 && shown && textOf(plan) === textOf(shown)) {
+        edit = await applyEdit(plan.edit);
+        await closeTabs(uri);
+      }
+    } finally {
+      this.applying.delete(uri.toString());
     }
-    const tabs = window.tabGroups.all.flatMap((group) => group.tabs);
-    await window.tabGroups.close(tabs.filter(({ input }) => input instanceof TabInputText && input.uri.toString() === uri.toString()));
-
-    // Whether VS Code has saved them depends on files.refactoring.autoSave, and on their number.
-    const unsaved = workspace.textDocuments.filter((document) => document.isDirty && edit.has(document.uri));
-    if (unsaved.length === 0) {
-      void window.showInformationMessage(`Migrated and saved ${count(plan.files, "file")}.`);
-    } else if (await window.showInformationMessage(`Migrated ${count(plan.files, "file")}, not saved yet.`, "Save")) {
-      await Promise.all(unsaved.map((document) => Promise.resolve(document.save())));
+    if (edit) {
+      await offerToSave(edit);
+    } else {
+      await this.preview(uri, plan, "The model has changed since the preview, so nothing was applied. ");
     }
   }
 
@@ -82,6 +85,21 @@ export class Migration implements TextDocumentContentProvider {
     if (await answer) {
       await this.apply(uri, plan);
     }
+  }
+}
+
+async function closeTabs(uri: Uri): Promise<void> {
+  const tabs = window.tabGroups.all.flatMap((group) => group.tabs);
+  await window.tabGroups.close(tabs.filter(({ input }) => input instanceof TabInputText && input.uri.toString() === uri.toString()));
+}
+
+/** Whether VS Code has saved the files depends on files.refactoring.autoSave, and on their number. */
+async function offerToSave(edit: WorkspaceEdit): Promise<void> {
+  const unsaved = workspace.textDocuments.filter((document) => document.isDirty && edit.has(document.uri));
+  if (unsaved.length === 0) {
+    void window.showInformationMessage(`Migrated and saved ${count(edit.size, "file")}.`);
+  } else if (await window.showInformationMessage(`Migrated ${count(edit.size, "file")}, not saved yet.`, "Save")) {
+    await Promise.all(unsaved.map((document) => Promise.resolve(document.save())));
   }
 }
 

@@ -20,12 +20,17 @@ export interface NodeList {
 /** The empty layout leaves the choice to the server, node by node. */
 export type Layout = "" | "cnis" | "enabled";
 
+export interface ServerEdit extends WorkspaceEdit {
+  /** By URI, the digest of the text that the edit was made for. */
+  texts?: Record<string, string>;
+}
+
 export interface MigrationPlan {
   files: number;
   complete: boolean;
   summary: string[];
   diff: string;
-  edit: WorkspaceEdit;
+  edit: ServerEdit;
 }
 
 /** The server's commands, less their prefix. Each takes the URI of a file or folder of the model, then these arguments. */

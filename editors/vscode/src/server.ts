@@ -1,4 +1,4 @@
-import { commands, EventEmitter, window, type Uri, type WorkspaceEdit } from "vscode";
+import { commands, EventEmitter, window, type Uri } from "vscode";
 import {
   CloseAction,
   ErrorAction,
@@ -10,16 +10,17 @@ import {
   type StaticFeature,
 } from "vscode-languageclient/node";
 import { findBinary, pathSetting } from "./binary";
-import { serverName, statusNotification, type Commands, type MigrationPlan, type ModelStatus } from "./protocol";
+import { editMiddleware } from "./editRequests";
+import { serverName, statusNotification, type Commands, type ModelStatus } from "./protocol";
 import { documentSelector } from "./scope";
 import { messageOf, plain } from "./text";
 
 const crashLimit = 3;
 const crashWindowMinutes = 3;
 
-const statusFeature: StaticFeature = {
+const pillarFeature: StaticFeature = {
   fillClientCapabilities(capabilities) {
-    capabilities.experimental = { ...(capabilities.experimental as object | undefined), pillarStatus: true };
+    capabilities.experimental = { ...(capabilities.experimental as object | undefined), pillarStatus: true, pillarTexts: true };
   },
   initialize: () => undefined,
   getState: () => ({ kind: "static" }),
@@ -75,11 +76,7 @@ export class Server {
     return (await client.sendRequest(ExecuteCommandRequest.type, params)) as Commands[Name]["result"];
   }
 
-  async editOf(plan: MigrationPlan): Promise<WorkspaceEdit> {
-    return (await this.running()).protocol2CodeConverter.asWorkspaceEdit(plan.edit);
-  }
-
-  private async running(): Promise<LanguageClient> {
+  async running(): Promise<LanguageClient> {
     const client = await this.start();
     if (!client || this.health === "failed") {
       throw new Error('the server is not running; try "Pillar: Restart the Server"');
@@ -101,7 +98,7 @@ export class Server {
 
   private newClient(command: string): LanguageClient {
     this.log.info(`Starting ${command}`);
-    const client = new LanguageClient("k8sPillar", "Kubernetes Pillar", { command, args: ["serve", "--stdio"] }, {
+    const client: LanguageClient = new LanguageClient("k8sPillar", "Kubernetes Pillar", { command, args: ["serve", "--stdio"] }, {
       documentSelector,
       diagnosticCollectionName: serverName,
       outputChannel: this.log,
@@ -111,10 +108,11 @@ export class Server {
         closed: () => this.afterCrash(),
       },
       middleware: {
+        ...editMiddleware(() => client),
         executeCommand: (name, args: string[], next): unknown => this.interceptors.get(name)?.(...args) ?? next(name, args),
       },
     });
-    client.registerFeature(statusFeature);
+    client.registerFeature(pillarFeature);
     client.onNotification(statusNotification, (status) => {
       this.statusEvents.fire(status);
     });

@@ -2,16 +2,15 @@
 
 import assert from "node:assert/strict";
 import type { CodeServer } from "./codeServer";
+import { editCases, editSettings } from "./editCases";
 import { eventually } from "./eventually";
-import { parts, type Workbench } from "./workbench";
+import { edgeCompute, master, pool } from "./site";
+import { parts, type Cases, type Workbench } from "./workbench";
 
-const pool = "classes/system/kubernetes/pool.yml";
-const master = "classes/system/kubernetes/master.yml";
 const prod = "classes/cluster/prod/init.yml";
-const edgeCompute = "classes/cluster/edge/kubernetes/compute.yml";
 const plainPillar = "kubernetes:\n  pool:\n    network:\n      cnis: [calcio]\n";
 
-export const settings = { "files.associations": { "claimed.sls": "ini" } };
+export const settings = { "files.associations": { "claimed.sls": "ini" }, ...editSettings };
 
 export function prepare(vscode: CodeServer): void {
   // The workspace is untrusted until the last case, so the others pass only while this setting is ignored.
@@ -38,7 +37,7 @@ async function crash(vscode: CodeServer): Promise<void> {
   });
 }
 
-export const cases: Record<string, (workbench: Workbench, vscode: CodeServer) => Promise<void>> = {
+export const cases: Cases = {
   async "an untrusted workspace gets the server inside the extension"(workbench) {
     await workbench.sees(".statusbar", /Restricted Mode/);
     await workbench.open(pool);
@@ -173,11 +172,13 @@ export const cases: Record<string, (workbench: Workbench, vscode: CodeServer) =>
     await workbench.sees(parts.notifications, /has changed since the preview/);
     assert.equal(vscode.read(master), before);
 
-    await workbench.find('.editor-actions [aria-label="Apply the Migration"]').click();
+    await workbench.find(parts.tick).click();
     await workbench.sees(parts.notifications, /Migrated and saved 4 files/);
     assert.match(vscode.read(master), /^# moves every line down\n[^]*calico:\n +enabled: true/);
     assert.match(vscode.read(edgeCompute), /calico:\n +enabled: false/);
   },
+
+  ...editCases,
 
   async "a crash keeps the pin, and the third gives the remedy"(workbench, vscode) {
     await workbench.open(pool);

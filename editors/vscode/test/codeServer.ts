@@ -6,6 +6,7 @@ import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } f
 import { tmpdir } from "node:os";
 import * as path from "node:path";
 import { eventually } from "./eventually";
+import { example } from "./site";
 
 const quietSettings = {
   "chat.disableAIFeatures": true,
@@ -29,7 +30,7 @@ export class CodeServer {
   readonly model = path.join(this.home, "modèle du site");
   private process?: ChildProcess;
 
-  constructor(source = "../../examples/site") {
+  constructor(source = example) {
     cpSync(source, this.model, { recursive: true });
   }
 
@@ -72,6 +73,17 @@ export class CodeServer {
   /** Returns the ids of the language servers that this VS Code runs. */
   languageServers(): number[] {
     return this.descendants().filter(({ command }) => command.endsWith("k8s-pillar-ls serve --stdio")).map(({ id }) => id);
+  }
+
+  /** Holds back the language server's answers until the action is done. */
+  async whileServerIsBusy(action: () => Promise<void>): Promise<void> {
+    const servers = this.languageServers();
+    servers.forEach((id) => process.kill(id, "SIGSTOP"));
+    try {
+      await action();
+    } finally {
+      servers.forEach((id) => process.kill(id, "SIGCONT"));
+    }
   }
 
   async stop(): Promise<void> {

@@ -7,6 +7,8 @@ import { chromium, type Locator, type Page } from "playwright-core";
 import type { CodeServer } from "./codeServer";
 import { eventually, patience } from "./eventually";
 
+export type Cases = Record<string, (workbench: Workbench, vscode: CodeServer) => Promise<void>>;
+
 export const parts = {
   editor: ".editor-group-container.active .editor-instance .view-lines",
   sideEditor: ".editor-group-container:not(.active) .editor-instance .view-lines",
@@ -18,6 +20,7 @@ export const parts = {
   choices: ".quick-input-list .monaco-list-row",
   lenses: ".editor-group-container.active .codelens-decoration",
   notifications: ".notification-toast",
+  tick: '.editor-actions [aria-label="Apply the Migration"]',
   status: '.statusbar-item[id="k8s-pillar-ls.k8s-pillar-ls.node"]',
 };
 

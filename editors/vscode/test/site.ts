@@ -1,0 +1,42 @@
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import * as path from "node:path";
+
+export const example = "../../examples/site";
+
+export const pool = "classes/system/kubernetes/pool.yml";
+export const master = "classes/system/kubernetes/master.yml";
+export const defaults = "classes/system/kubernetes/defaults.yml";
+export const edgeCompute = "classes/cluster/edge/kubernetes/compute.yml";
+
+/** A copy of the example model in a folder of the workspace, which one case has to itself. */
+export class Site {
+  constructor(
+    private readonly workspace: string,
+    private readonly folder: string,
+  ) {
+    cpSync(example, this.onDisk("."), { recursive: true });
+  }
+
+  inWorkspace(file: string): string {
+    return `${this.folder}/${file}`;
+  }
+
+  onDisk(file: string): string {
+    return path.join(this.workspace, this.folder, file);
+  }
+
+  read(file: string): string {
+    return readFileSync(this.onDisk(file), "utf8");
+  }
+
+  write(file: string, text: string): void {
+    writeFileSync(this.onDisk(file), text);
+  }
+
+  /** Returns the text of every class, by its file. */
+  texts(): Record<string, string> {
+    const entries = readdirSync(this.onDisk("."), { recursive: true, encoding: "utf8" });
+    const files = entries.filter((entry) => entry.endsWith(".yml"));
+    return Object.fromEntries(files.map((file) => [file, this.read(file)]));
+  }
+}
