@@ -11,7 +11,7 @@ return {
       on_dir(folder)
     end
   end,
-  capabilities = { experimental = { pillarStatus = true } },
+  capabilities = { experimental = { pillarStatus = true, pillarTexts = true } },
   handlers = {
     ['k8s-pillar-ls/status'] = function(_, status, context)
       local client = vim.lsp.get_client_by_id(context.client_id)
@@ -25,8 +25,8 @@ return {
       if err then
         return require('k8s_pillar_ls.message').error(err.message)
       end
-      vim.lsp.handlers['textDocument/rename'](nil, edit, context)
-      if edit then
+      local client = vim.lsp.get_client_by_id(context.client_id)
+      if client and edit and require('k8s_pillar_ls.edit').apply(edit, client.offset_encoding) then
         require('k8s_pillar_ls.message').after_edit({ 'Renamed.' })
       end
     end,
@@ -40,7 +40,9 @@ return {
       require('k8s_pillar_ls').show()
     end,
     ['k8s-pillar-ls.showMessage'] = function(command)
-      require('k8s_pillar_ls.message').after_edit(vim.split(command.arguments[1] --[[@as string]], '\n'))
+      if not require('k8s_pillar_ls.edit').was_just_refused() then
+        require('k8s_pillar_ls.message').after_edit(vim.split(command.arguments[1] --[[@as string]], '\n'))
+      end
     end,
   },
 }

@@ -42,12 +42,22 @@ vim.api.nvim_create_autocmd('FileType', {
   end,
 })
 
+-- A file that was never written may be edited; one that is gone from disk may not.
+vim.api.nvim_create_autocmd({ 'BufNewFile', 'BufReadPost', 'BufWritePost' }, {
+  group = group,
+  pattern = { '*.yml', '*.yaml', '*.sls' },
+  callback = function(event)
+    vim.b[event.buf].k8s_pillar_ls_new_file = event.event == 'BufNewFile' or nil
+  end,
+})
+
 -- Not on_attach, which a user's own would replace.
 vim.api.nvim_create_autocmd('LspAttach', {
   group = group,
   callback = function(event)
     local client = vim.lsp.get_client_by_id(event.data.client_id)
     if client and client.name == 'k8s_pillar_ls' then
+      require('k8s_pillar_ls.edit').intercept()
       require('k8s_pillar_ls.annotations').enable(event.buf)
     end
   end,

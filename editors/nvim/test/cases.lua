@@ -1,29 +1,8 @@
 local parts = require('editor').parts
+local suite = require('suite')
 
-local pool = 'classes/system/kubernetes/pool.yml'
-local edge_compute = 'classes/cluster/edge/kubernetes/compute.yml'
-
----@type { name: string, run: fun(editor: Editor) }[]
-local cases = {}
-
----@param name string
----@param run fun(editor: Editor)
-local function case(name, run)
-  table.insert(cases, { name = name, run = run })
-end
-
----@param text string
----@param part string
-local function lacks(text, part)
-  assert(not text:find(part, 1, true), ('did not expect %q in:\n%s'):format(part, text))
-end
-
----@param editor Editor
----@param file string
----@param part string
-local function saved(editor, file, part)
-  editor:sees(('vim.fn.readfile(%q)'):format(file), part)
-end
+local case, lacks, saved = suite.case, suite.lacks, suite.saved
+local pool, edge_compute = suite.pool, suite.edge_compute
 
 case('a diagnostic marks engine, and another comes for unsaved text', function(editor)
   editor:open(pool, 12, 25)
@@ -150,5 +129,3 @@ case('a missing binary gives the remedy', function(editor)
   editor:press(':checkhealth k8s_pillar_ls<CR>')
   editor:sees(parts.text, 'ERROR The server no-such-server was not found')
 end)
-
-return cases

@@ -115,6 +115,7 @@ Editor.parts = {
   text = "vim.fn.getline(1, '$')",
   place = "vim.fn.expand('%:.') .. ':' .. vim.fn.line('.')",
   messages = 'messages',
+  unsaved = "'[' .. vim.iter(vim.fn.getbufinfo({ bufmodified = 1 })):map(function(b) return vim.fs.basename(b.name) end):join(' ') .. ']'",
   status = "require('k8s_pillar_ls').status()",
   hover = "vim.b.lsp_floating_preview and vim.fn.getbufline(vim.fn.winbufnr(vim.b.lsp_floating_preview), 1, '$')",
   diagnostics = "vim.tbl_map(function(d) return (d.lnum + 1) .. ' ' .. d.code end, vim.diagnostic.get(0))",

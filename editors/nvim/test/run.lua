@@ -4,10 +4,13 @@ package.path = vim.fs.dirname(arg[0]) .. '/?.lua;' .. package.path
 
 local Editor = require('editor')
 
+require('cases')
+require('edit_cases')
+
 local wanted = vim.regex('\\v' .. (vim.env.CASE or ''))
 local chosen = vim.tbl_filter(function(case)
   return wanted:match_str(case.name) ~= nil
-end, require('cases'))
+end, require('suite').cases)
 
 local passed, failed = 0, 0
 for _, case in ipairs(chosen) do

@@ -1,3 +1,4 @@
+local edit = require('k8s_pillar_ls.edit')
 local message = require('k8s_pillar_ls.message')
 local view = require('k8s_pillar_ls.view')
 
@@ -8,7 +9,7 @@ local M = {}
 ---@field complete boolean
 ---@field summary string[]
 ---@field diff string
----@field edit lsp.WorkspaceEdit
+---@field edit k8s_pillar_ls.Edit
 
 ---@param plan k8s_pillar_ls.Plan
 ---@return string
@@ -26,14 +27,16 @@ local function show(model, layout, root, plan)
   vim.api.nvim_buf_create_user_command(buffer, 'PillarApply', function()
     -- The edit of the preview would garble a file that has changed since.
     model:execute('planMigration', layout, function(fresh)
+      if not vim.api.nvim_buf_is_valid(buffer) then
+        return -- The preview was closed, or an earlier :PillarApply has applied it.
+      end
       if text_of(fresh) ~= text_of(plan) then
         show(model, layout, root, fresh)
         message.error('the model has changed since the preview, so nothing was applied; this is the new preview')
       elseif fresh.files == 0 then
         message.error('there is nothing to apply')
-      elseif vim.api.nvim_buf_is_valid(buffer) then
+      elseif edit.apply(fresh.edit, model.client.offset_encoding) then
         vim.api.nvim_buf_delete(buffer, {})
-        vim.lsp.util.apply_workspace_edit(fresh.edit, model.client.offset_encoding)
         message.after_edit({ ('Migrated %d file%s.'):format(fresh.files, fresh.files == 1 and '' or 's') })
       end
     end)
