@@ -89,6 +89,14 @@ case('the rendered pillar follows an unsaved edit and hides secrets', function(e
   lacks(editor:sees(parts.pillar, 'pod_mtu: 9000'), '1450')
 end)
 
+case('the migration asks for the layout when nothing says which is read', function(editor)
+  editor:open(pool)
+  editor:press(':PillarMigrate<CR>')
+  editor:sees(parts.messages, 'since 12 March 2018')
+  editor:choose('enabled: formulas since 12 March 2018')
+  editor:sees(parts.text, '+          enabled: true')
+end)
+
 case('the migration is previewed, and not applied once it is stale', function(editor)
   editor:open(pool)
   editor:press(':PillarMigrate enabled<CR>')

@@ -2,14 +2,15 @@ import { EventEmitter, TabInputText, Uri, window, workspace, type TextDocumentCo
 import { applyEdit } from "./editGuard";
 import type { Layout, MigrationPlan } from "./protocol";
 import type { Server } from "./server";
-import { count, wrap } from "./text";
+import { count, messageOf, plain, wrap } from "./text";
 import { migrationScheme, viewOf, viewUri } from "./views";
 
-const layouts: { label: string; detail: string; layout: Layout }[] = [
-  { label: "Automatic", detail: "The layout that each node's formula reads", layout: "" },
-  { label: "cnis", detail: "A list of CNIs: cnis: [calico]", layout: "cnis" },
-  { label: "enabled", detail: "A switch for each CNI: calico: {enabled: true}", layout: "enabled" },
-];
+const layouts = [
+  { label: "enabled: formulas since 12 March 2018", detail: "A switch for each CNI: calico: {enabled: true}", layout: "enabled" },
+  { label: "cnis: only formulas of 6 to 12 March 2018", detail: "A list of CNIs: cnis: [calico]", layout: "cnis" },
+] as const;
+
+const automatic = { label: "Automatic", detail: "The layout that the config, the installed formula or the model names", layout: "" } as const;
 
 /**
  * The migration of a whole model. The preview is a plain diff, since the refactoring preview of VS Code lets the user
@@ -25,10 +26,9 @@ export class Migration implements TextDocumentContentProvider {
 
   async start(subject: Uri): Promise<void> {
     const root = Uri.parse((await this.server.execute("listNodes", subject)).root);
-    const choice = await window.showQuickPick(layouts, { placeHolder: "Migrate to which network layout?" });
+    const choice = await window.showQuickPick([automatic, ...layouts], { placeHolder: "Migrate to which network layout?" });
     if (choice) {
-      const uri = viewUri(migrationScheme, "Migration.diff", { root, topic: choice.layout });
-      await this.preview(uri, await this.plan(uri));
+      await this.startWith(root, choice.layout);
     }
   }
 
@@ -59,6 +59,29 @@ export class Migration implements TextDocumentContentProvider {
   provideTextDocumentContent(uri: Uri): string {
     const plan = this.previews.get(uri.toString());
     return plan ? textOf(plan) : '# This preview has expired. Run "Pillar: Migrate the Model" again.\n';
+  }
+
+  private async startWith(root: Uri, layout: Layout): Promise<void> {
+    const uri = viewUri(migrationScheme, "Migration.diff", { root, topic: layout });
+    let plan: MigrationPlan;
+    try {
+      plan = await this.plan(uri);
+    } catch (error) {
+      if (layout !== automatic.layout) {
+        throw error;
+      }
+      await this.askForLayout(root, messageOf(error));
+      return;
+    }
+    await this.preview(uri, plan);
+  }
+
+  /** The server does not guess a layout. Its reason is too long for a picker, so a notification asks. */
+  private async askForLayout(root: Uri, reason: string): Promise<void> {
+    const layout = await window.showWarningMessage(plain(`Pillar: ${reason}`), ...layouts.map((choice) => choice.layout));
+    if (layout) {
+      await this.startWith(root, layout);
+    }
   }
 
   private plan(uri: Uri): Promise<MigrationPlan> {

@@ -17,7 +17,7 @@ export interface NodeList {
   nodes: ModelNode[];
 }
 
-/** The empty layout leaves the choice to the server, node by node. */
+/** The empty layout leaves the choice to the server, which fails if nothing says which layout is read. */
 export type Layout = "" | "cnis" | "enabled";
 
 export interface ServerEdit extends WorkspaceEdit {

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import type { CodeServer } from "./codeServer";
 import { editCases, editSettings } from "./editCases";
 import { eventually } from "./eventually";
-import { edgeCompute, master, pool } from "./site";
+import { edgeCompute, master, pool, Site } from "./site";
 import { parts, type Cases, type Workbench } from "./workbench";
 
 const prod = "classes/cluster/prod/init.yml";
@@ -156,6 +156,15 @@ export const cases: Cases = {
       assert.match(vscode.read(pool), / cnis: \[calico\]/);
       assert.match(vscode.read(edgeCompute), /~cnis: \[flannel\]/);
     });
+  },
+
+  async "the migration asks for the layout when nothing says which is read"(workbench, vscode) {
+    await workbench.open(new Site(vscode.model, "no-evidence").inWorkspace(master));
+    await workbench.command("Pillar: Migrate the Model");
+    await workbench.sees(parts.choices, /enabled: formulas since 12 March 2018[^]*cnis: only formulas of 6 to 12 March 2018/);
+    await workbench.choose("Automatic");
+    await workbench.answer(/enabled.*since 12 March 2018.*cnis/, "enabled");
+    await workbench.sees(parts.editor, /^\+ +enabled: true/m);
   },
 
   async "the migration is previewed, and not applied once it is stale"(workbench, vscode) {

@@ -23,7 +23,7 @@ function M.show(node)
 end
 
 ---Previews the migration of the whole model.
----@param layout? 'cnis'|'enabled' nil leaves the choice to the server
+---@param layout? 'cnis'|'enabled' nil takes the layout that is known to be read, or asks the user
 function M.migrate(layout)
   Model.with_current(function(model)
     require('k8s_pillar_ls.migration').preview(model, layout or '')

@@ -5,6 +5,11 @@ function M.error(text)
   vim.notify('k8s-pillar-ls: ' .. text, vim.log.levels.ERROR)
 end
 
+---@param text string
+function M.warn(text)
+  vim.notify('k8s-pillar-ls: ' .. text, vim.log.levels.WARN)
+end
+
 ---Shows the lines, and says so if files are changed that no window shows: Neovim edits those in hidden buffers.
 ---@param lines string[]
 function M.after_edit(lines)

@@ -4,6 +4,11 @@ local view = require('k8s_pillar_ls.view')
 
 local M = {}
 
+local readers = {
+  enabled = 'formulas since 12 March 2018',
+  cnis = 'only formulas of 6 to 12 March 2018',
+}
+
 ---@class k8s_pillar_ls.Plan
 ---@field files integer
 ---@field complete boolean
@@ -43,8 +48,26 @@ local function show(model, layout, root, plan)
   end, { desc = 'Apply the migration' })
 end
 
+---The server does not guess a layout.
 ---@param model k8s_pillar_ls.Model
----@param layout string
+---@param reason string
+local function ask_for_layout(model, reason)
+  message.warn(reason)
+  vim.ui.select({ 'enabled', 'cnis' }, {
+    prompt = 'Migrate to which network layout?',
+    kind = 'k8s_pillar_ls.layout',
+    format_item = function(layout)
+      return layout .. ': ' .. readers[layout]
+    end,
+  }, function(layout)
+    if layout then
+      M.preview(model, layout)
+    end
+  end)
+end
+
+---@param model k8s_pillar_ls.Model
+---@param layout string '' leaves the choice to the server
 function M.preview(model, layout)
   model:execute('listNodes', nil, function(list)
     model:execute('planMigration', layout, function(plan)
@@ -52,6 +75,12 @@ function M.preview(model, layout)
         vim.notify('There is nothing to migrate.')
       else
         show(model, layout, list.root, plan)
+      end
+    end, function(reason)
+      if layout == '' then
+        ask_for_layout(model, reason)
+      else
+        message.error(reason)
       end
     end)
   end)
