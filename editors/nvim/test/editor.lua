@@ -110,6 +110,15 @@ function Editor:write(file, lines)
   vim.fn.writefile(lines, path)
 end
 
+---Runs the product's command line in the model, and returns what it prints.
+---@param ... string
+---@return string
+function Editor:run(...)
+  local result = vim.system({ clone .. '/bin/k8s-pillar-ls', ... }, { cwd = self.model }):wait()
+  assert(result.code <= 1, result.stderr)
+  return result.stdout
+end
+
 ---Expressions for Editor:sees.
 Editor.parts = {
   text = "vim.fn.getline(1, '$')",

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import type { CodeServer } from "./codeServer";
+import { diskCases } from "./diskCases";
 import { editCases, editSettings } from "./editCases";
 import { eventually } from "./eventually";
 import { edgeCompute, master, pool, Site } from "./site";
@@ -188,6 +189,7 @@ export const cases: Cases = {
   },
 
   ...editCases,
+  ...diskCases,
 
   async "a crash keeps the pin, and the third gives the remedy"(workbench, vscode) {
     await workbench.open(pool);

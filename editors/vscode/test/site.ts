@@ -1,3 +1,5 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import * as path from "node:path";
 
@@ -31,6 +33,13 @@ export class Site {
 
   write(file: string, text: string): void {
     writeFileSync(this.onDisk(file), text);
+  }
+
+  /** Runs the product's command line in the model, and returns what it prints. */
+  run(...args: string[]): string {
+    const { status, stdout, stderr } = spawnSync(path.resolve("server/k8s-pillar-ls"), args, { cwd: this.onDisk("."), encoding: "utf8" });
+    assert.ok(status === 0 || status === 1, stderr);
+    return stdout;
   }
 
   /** Returns the text of every class, by its file. */

@@ -20,6 +20,8 @@ export const parts = {
   choices: ".quick-input-list .monaco-list-row",
   lenses: ".editor-group-container.active .codelens-decoration",
   notifications: ".notification-toast",
+  problems: ".markers-panel .marker-message-line",
+  problemFilter: ".panel .viewpane-filter input",
   tick: '.editor-actions [aria-label="Apply the Migration"]',
   status: '.statusbar-item[id="k8s-pillar-ls.k8s-pillar-ls.node"]',
 };
