@@ -66,7 +66,7 @@ func (n *Node) dependsOn(changed []int32) bool {
 }
 
 // describe fills in what follows from a node's pillar.
-func (m *Model) describe(node *Node) *Node {
+func (m *Model) describe(node *Node) {
 	node.slots = make([]int32, 0, len(node.Pillar.Merged())+1)
 	for _, include := range node.Pillar.Merged() {
 		node.slots = append(node.slots, include.Number)
@@ -84,7 +84,6 @@ func (m *Model) describe(node *Node) *Node {
 	if node.Origin == inventory.File || node.Origin == inventory.Master {
 		node.Offspring = inventory.Derive(node.Pillar, node.Cluster)
 	}
-	return node
 }
 
 // clusterNames returns the last cluster that has a folder among the files, or else the last that is a single class.
