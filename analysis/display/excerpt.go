@@ -29,6 +29,12 @@ func (s Secrecy) excerptIn(content *model.Content, span source.Span, feedsSecret
 	line := span.File.LineAt(span.Start)
 	span.Start = min(max(span.Start, line.Start), line.End)
 	span.End = min(max(span.End, span.Start), line.End)
+	// Of a very long line, only so much is looked at as could be shown.
+	const reach = 1000
+	if content != nil && len(content.Doc.Errors) == 0 {
+		span.End = min(span.End, span.Start+reach)
+		line.Start, line.End = max(line.Start, span.Start-reach), min(line.End, span.End+reach)
+	}
 	search := lineSearch{Secrecy: s, content: content, line: line, feedsSecret: feedsSecret}
 	search.run()
 	for _, hidden := range search.hidden {

@@ -83,6 +83,8 @@ func (s *lineSearch) visit(n *yamldoc.Node, path []string, isSecret bool) {
 	s.codeEnd = max(s.codeEnd, min(n.Span().End, s.line.End))
 	switch {
 	case n.Kind == yamldoc.Null:
+	case s.isPublic && !isSecret && len(n.Text) > secret.LongestHarmless:
+		s.hideAllBut(n, slices.Concat(s.referencesOnLine(n), s.slipsOnLine(n)))
 	case isSecret || secret.IsContent(n.Text) || n.Anchor() != "" && s.isPublic:
 		s.hideAllBut(n, s.referencesOnLine(n))
 	case s.isPublic && !isHarmlessAsWritten(n):
@@ -110,7 +112,7 @@ func (s *lineSearch) slipsOnLine(n *yamldoc.Node) (spans []source.Span) {
 }
 
 // mostShown is more references than an excerpt has room for.
-const mostShown = 100
+const mostShown = 300
 
 // referencesOnLine returns the references of a scalar that give nothing away.
 func (s *lineSearch) referencesOnLine(n *yamldoc.Node) (spans []source.Span) {

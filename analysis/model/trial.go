@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"strings"
 
 	"k8s-pillar-ls/analysis/reclass"
 	"k8s-pillar-ls/analysis/source"
@@ -85,13 +86,15 @@ func (p NodePair) Harm() string {
 // NewFailure describes a way in which the node fails only after an edit, or returns "".
 func (p NodePair) NewFailure() string {
 	known := map[reclass.ProblemKind]int{}
+	open := map[string]bool{}
 	for _, problem := range p.Before.Pillar.Problems {
 		known[problem.Kind]++
+		open[strings.Join(problem.Path, "\x00")] = problem.Path != nil
 	}
 	for _, problem := range p.After.Pillar.Problems {
+		known[problem.Kind]--
 		// A class alone has open references by nature, and a value that is copied has its reference twice.
-		wasOpen := func(old reclass.Problem) bool { return old.Path != nil && slices.Equal(old.Path, problem.Path) }
-		if known[problem.Kind]--; known[problem.Kind] < 0 && (problem.Kind != reclass.UnresolvedReference || !slices.ContainsFunc(p.Before.Pillar.Problems, wasOpen)) {
+		if known[problem.Kind] < 0 && !open[strings.Join(problem.Path, "\x00")] {
 			return "reclass would fail: " + p.After.Pillar.Describe(&problem)
 		}
 	}

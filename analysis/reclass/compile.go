@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s-pillar-ls/analysis/secret"
 	"k8s-pillar-ls/analysis/yamldoc"
 )
 
@@ -258,10 +257,7 @@ func (c *compiler) compileTemplate(t *term) {
 	case parsed.query != nil || slices.ContainsFunc(parsed.parts, func(p part) bool { return p.reference != nil }):
 		t.kind, t.more = kindTemplate, &termMore{template: parsed}
 		t.flags |= dynamic
-		// Marking reads the whole text again for each reference, and marks nothing in text that is no secret.
-		if use.isSecret || len(parsed.parts) > 1 && secret.IsContent(t.text) {
-			t.markSecretReferences()
-		}
+		t.markSecretReferences()
 		if c.templates != nil && parsed.query == nil {
 			c.templates[use] = t.more
 		}

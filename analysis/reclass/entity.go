@@ -3,6 +3,7 @@ package reclass
 import (
 	"iter"
 	"slices"
+	"sort"
 
 	"k8s-pillar-ls/analysis/source"
 	"k8s-pillar-ls/analysis/yamldoc"
@@ -107,11 +108,8 @@ func (e *Entity) KeysAt(path ...string) iter.Seq2[string, bool] {
 func (e *Entity) ReferencesIn(n *yamldoc.Node) []*Reference {
 	position := func(r *Reference, start int) int { return r.Node.Span().Start - start }
 	first, _ := slices.BinarySearchFunc(e.References, n.Span().Start, position)
-	end := first
-	for end < len(e.References) && e.References[end].Node == n {
-		end++
-	}
-	return e.References[first:end]
+	rest := e.References[first:]
+	return rest[:sort.Search(len(rest), func(i int) bool { return rest[i].Node != n })]
 }
 
 // Unreadable returns the entity of a file that could not be read.

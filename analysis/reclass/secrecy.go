@@ -41,13 +41,13 @@ func (t *term) markSecretReferences() {
 	isUnderSecret := t.flags&sensitive != 0
 	// The words of a script are shell variables.
 	isOneLineOfText := len(t.more.parts) > 1 && !strings.Contains(t.text, "\n")
+	isLineOfSecret := isOneLineOfText && (isUnderSecret || secret.IsContent(t.text))
 	for _, part := range t.more.parts {
 		if reference := part.reference; reference != nil {
 			reference.isSecret = reference.isSecret || isUnderSecret
 			// Neither ${_param:… nor a long path comes about by chance.
 			isMeant := reference.Path == nil || len(reference.Path) > 2 || len(reference.Path) == 2 && strings.HasPrefix(reference.Path[0], "_")
-			isPiece := isOneLineOfText && !isMeant && (isUnderSecret || secret.IsContent(t.text))
-			reference.mayBeText = isPiece || reference.Path != nil && givesSecretDefault(reference.Path)
+			reference.mayBeText = isLineOfSecret && !isMeant || reference.Path != nil && givesSecretDefault(reference.Path)
 		}
 	}
 }

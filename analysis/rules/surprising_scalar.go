@@ -109,7 +109,6 @@ func (r *nodeReport) checkRespellings(node *model.Node) {
 			continue
 		}
 		written := place.Value.Span().Text()
-		start, _ := reference.Offsets()
 		var f *finding.Finding
 		switch kind := value.Kind(); {
 		case kind == reclass.Null && node.IsMachine():
@@ -119,7 +118,7 @@ func (r *nodeReport) checkRespellings(node *model.Node) {
 			f = quotable(place.Value, "YAML reads this as a number, so the text that uses it gets other digits than are written")
 		case value.IsSecret():
 		case kind == reclass.Int && leadingZero.MatchString(written), kind == reclass.Float && trailingZero.MatchString(written) && written[0] != '0',
-			kind == reclass.Bool && (!slices.Contains([]string{"true", "false"}, strings.ToLower(written)) || unmeantBefore.MatchString(reference.Node.Text[:min(start, len(reference.Node.Text))])):
+			kind == reclass.Bool && (!slices.Contains([]string{"true", "false"}, strings.ToLower(written)) || unmeantBefore.MatchString(textBefore(reference))):
 			f = quotable(place.Value, fmt.Sprintf("YAML reads %s as %s, so the text that uses it gets %s", written, kind, value.Text()))
 		}
 		if f != nil {
@@ -127,4 +126,12 @@ func (r *nodeReport) checkRespellings(node *model.Node) {
 			r.findings = append(r.findings, f)
 		}
 	}
+}
+
+// textBefore returns the last few characters in front of a reference.
+func textBefore(reference *reclass.Reference) string {
+	const enough = 64
+	start, _ := reference.Offsets()
+	end := min(start, len(reference.Node.Text))
+	return reference.Node.Text[max(end-enough, 0):end]
 }

@@ -12,8 +12,8 @@ import (
 // Placeholder stands for a reference in text whose shape is judged.
 const Placeholder = "x"
 
-// longestHarmless keeps the patterns away from text that is no single value.
-const longestHarmless = 400
+// LongestHarmless keeps the patterns away from text that is no single value.
+const LongestHarmless = 400
 
 var (
 	quantity    = regexp.MustCompile(`^[-+]?\d{1,12}(?:\.\d{1,9})?(?:e[-+]?\d+)? ?(?:%|[A-Za-z]{1,3})?$`)
@@ -39,7 +39,7 @@ var (
 // IsHarmless reports whether text is plainly a switch, number, address, name, version, path, image or plain URL,
 // or a few of those with commas between them.
 func IsHarmless(text string) bool {
-	if len(text) > longestHarmless {
+	if len(text) > LongestHarmless {
 		return false
 	}
 	if words := strings.Fields(text); len(words) > 1 && all(words, isAddress) {

@@ -19,6 +19,8 @@ const (
 	mostHeapPerByte = 32
 	mostHeap        = 700 << 20
 	laterPercent    = 130
+	// softLimit makes the collector keep up with a model that nears its own limit on memory.
+	softLimit = 2200 << 20
 
 	// So much of the heap gets huge pages before the model's size is known. The first use of one can take milliseconds,
 	// so a server has no more than loading will use.
@@ -63,6 +65,9 @@ func follow(heaps []int, version int) {
 // prepareForWholeModel readies the memory for listing a model's files and reading them all, with huge pages for the
 // given size. The function that it returns makes room for a large model, once its files are counted.
 func prepareForWholeModel(stretch int) (fitHeapTo func(...*analysis.Snapshot)) {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(softLimit)
+	}
 	useHugePages(stretch)
 	collectAt(leastHeap)
 	return func(snapshots ...*analysis.Snapshot) {
