@@ -86,7 +86,8 @@ func (x explainer) explain(pillar *reclass.Pillar, path []string, shown string, 
 	x.seen[[2]string{e.Node, shown}] = true
 	var layers []reclass.Value
 	for i, definition := range e.Definitions {
-		if e.Definitions[i].Value = definition.Value.Feeding(value); definition.Status != reclass.Overridden {
+		e.Definitions[i].Value = definition.Value.Feeding(value)
+		if definition.Status != reclass.Overridden {
 			layers = append(layers, e.Definitions[i].Value)
 			e.Includes = includeSteps(pillar, definition.Entity)
 		}

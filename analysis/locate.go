@@ -81,7 +81,8 @@ type locationSearch struct {
 
 func (s *locationSearch) below(dir string, owner int) {
 	root := s.found[owner].Root
-	if s.folders++; s.folders > maxSearchFolders || source.Within(filepath.Join(root, "classes"), dir) || source.Within(filepath.Join(root, "nodes"), dir) {
+	s.folders++
+	if s.folders > maxSearchFolders || source.Within(filepath.Join(root, "classes"), dir) || source.Within(filepath.Join(root, "nodes"), dir) {
 		return
 	}
 	children, _ := s.fsys.ReadDir(dir)

@@ -131,7 +131,8 @@ func (c *keyCatalogue) describe(name string, own *subschema) *Key {
 	}
 	for _, name := range slices.Sorted(maps.Keys(shape.Properties)) {
 		member := c.describe(name, shape.Properties[name])
-		if key.Members = append(key.Members, member); member.Flat == nil && member.Only == "" && key.CNI != "" && c.wasFlat(key.CNI) {
+		key.Members = append(key.Members, member)
+		if member.Flat == nil && member.Only == "" && key.CNI != "" && c.wasFlat(key.CNI) {
 			member.Flat = []string{name}
 		}
 		if own.WasFlat && member.Flat != nil {

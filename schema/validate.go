@@ -49,7 +49,8 @@ func Validate(pillar Pillar) []Violation {
 	addons := map[string]any{"calico_policy": map[string]any{EnabledKey: pillar.HasCalicoPolicy}}
 	roles := map[string]any{"common": map[string]any{"addons": addons}}
 	for role, network := range pillar.Networks {
-		if roles[role] = map[string]any{}; network != nil {
+		roles[role] = map[string]any{}
+		if network != nil {
 			roles[role] = map[string]any{"network": network}
 		}
 	}

@@ -28,10 +28,12 @@ func (c comparison) blame(before, after reclass.Value, depth int) (source.Span, 
 func differingSource(before, after reclass.Value) (b, a reclass.Value, found bool) {
 	old, current := before.Written(), after.Written()
 	if old.Value != nil && current.Value != nil && old.Value.File.Path == current.Value.File.Path && yamldoc.Equal(old.Value, current.Value) {
-		if b, a, found = differingTarget(before.Pillar(), after.Pillar(), before.References(), after.References()); found {
+		b, a, found = differingTarget(before.Pillar(), after.Pillar(), before.References(), after.References())
+		if found {
 			return b, a, true
 		}
-		if b, a = before.Source(), after.Source(); b.Exists() && a.Exists() {
+		b, a = before.Source(), after.Source()
+		if b.Exists() && a.Exists() {
 			return b, a, true
 		}
 	}
@@ -60,11 +62,13 @@ func differingSource(before, after reclass.Value) (b, a reclass.Value, found boo
 
 func differingTarget(before, after *reclass.Pillar, old, current []*reclass.Reference) (b, a reclass.Value, found bool) {
 	for i := range min(len(old), len(current)) {
-		if b, a, found = differingTarget(before, after, old[i].Inner(), current[i].Inner()); found {
+		b, a, found = differingTarget(before, after, old[i].Inner(), current[i].Inner())
+		if found {
 			return b, a, true
 		}
 		_, b = before.Follow(old[i])
-		if _, a = after.Follow(current[i]); !reclass.Equal(b, a) {
+		_, a = after.Follow(current[i])
+		if !reclass.Equal(b, a) {
 			return b, a, true
 		}
 	}

@@ -161,7 +161,8 @@ func (c comparison) values(pair model.NodePair) []Change {
 	}
 	if old, current := before.Applications(), after.Applications(); !slices.Equal(old, current) {
 		change := Change{Kind: Applications, OldNames: old, NewNames: current}
-		if change.Cause, change.CauseIsOld = c.blameSection(pair, "applications"); change.Cause.File == nil {
+		change.Cause, change.CauseIsOld = c.blameSection(pair, "applications")
+		if change.Cause.File == nil {
 			change.Cause, change.CauseIsOld = c.blameSection(pair, "classes")
 		}
 		changes = append(changes, change)

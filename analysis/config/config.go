@@ -145,7 +145,8 @@ func (c *Config) set(fsys source.FS, key, value *yamldoc.Node) error {
 	}
 	switch key.Text {
 	case "layout":
-		if c.Layout = schema.Layout(value.Text); !slices.Contains(schema.Layouts, c.Layout) {
+		c.Layout = schema.Layout(value.Text)
+		if !slices.Contains(schema.Layouts, c.Layout) {
 			return errorAt(value, "layout must be %s or %s", schema.CNIs, schema.Enabled)
 		}
 	case "rules":
@@ -231,7 +232,8 @@ func (c *Config) Folder(uri string) string {
 	uri = strings.TrimPrefix(uri, "yaml_fs://")
 	if strings.HasPrefix(uri, "/") && !source.Within(c.Root, filepath.Clean(uri)) {
 		below, found := strings.CutPrefix(uri, strings.TrimSuffix(c.masterRoot, "/")+"/")
-		if uri = filepath.Base(uri); found && c.masterRoot != "" {
+		uri = filepath.Base(uri)
+		if found && c.masterRoot != "" {
 			uri = below
 		}
 	}

@@ -14,7 +14,8 @@ func AppendPillar(out []byte, pillar *reclass.Pillar, indent int, secrecy Secrec
 		key   string
 		names []string
 	}{{"applications", pillar.Applications()}, {"classes", pillar.ClassNames()}} {
-		if out = append(out, margin+list.key+":"...); len(list.names) == 0 {
+		out = append(out, margin+list.key+":"...)
+		if len(list.names) == 0 {
 			out = append(out, " []"...)
 		}
 		for _, name := range list.names {

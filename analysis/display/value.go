@@ -88,7 +88,8 @@ func (w *yamlWriter) block(v reclass.Value, indent int, inLine bool) {
 		if !inLine {
 			w.indent(indent)
 		}
-		if inLine = false; isList {
+		inLine = false
+		if isList {
 			w.text = append(w.text, "- "...)
 		} else {
 			w.text = append(appendScalar(w.text, item.KeyKind(), item.Name(), false), ':')
@@ -103,11 +104,13 @@ func fitsLiteralBlock(text string) bool {
 }
 
 func (w *yamlWriter) literalBlock(text string, indent int) {
-	if w.text = append(w.text, '|'); !strings.HasSuffix(text, "\n") {
+	w.text = append(w.text, '|')
+	if !strings.HasSuffix(text, "\n") {
 		w.text = append(w.text, '-')
 	}
 	for line := range strings.SplitSeq(strings.TrimSuffix(text, "\n"), "\n") {
-		if w.text = append(w.text, '\n'); line != "" {
+		w.text = append(w.text, '\n')
+		if line != "" {
 			w.indent(indent)
 		}
 		w.text = append(w.text, line...)
@@ -129,7 +132,8 @@ func (w *yamlWriter) flow(v reclass.Value) {
 		if w.isFull() {
 			break
 		}
-		if w.text, separator = append(w.text, separator...), ", "; v.Kind() == reclass.Map {
+		w.text, separator = append(w.text, separator...), ", "
+		if v.Kind() == reclass.Map {
 			w.text = append(appendScalar(w.text, item.KeyKind(), w.secrecy.Key(item.Name()), false), ": "...)
 		}
 		w.flow(item)

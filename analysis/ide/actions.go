@@ -75,7 +75,8 @@ func (v *View) QuickFixes(ctx context.Context, start, end int) ([]Action, error)
 }
 
 func (a Action) outcome(rewrites []source.Rewrite, err error) Action {
-	if a.Rewrites = rewrites; err != nil {
+	a.Rewrites = rewrites
+	if err != nil {
 		a.Rewrites, a.Refusal, a.IsPreferred = nil, err.Error(), false
 	}
 	return a

@@ -107,7 +107,8 @@ func (v *View) Complete(offset int) (list *Completions, ok bool) {
 	}
 	for i := range list.Items {
 		if item := &list.Items[i]; c.needsSpace {
-			if item.Text = " " + item.Text; item.Snippet != "" {
+			item.Text = " " + item.Text
+			if item.Snippet != "" {
 				item.Snippet = " " + item.Snippet
 			}
 		}
@@ -145,7 +146,8 @@ func (v *View) addClasses(list *Completions, c *cursorContext) {
 			return cmp.Or(strings.Count(a, ".")-strings.Count(b, "."), strings.Compare(a, b))
 		})
 		for _, name := range names {
-			if list.IsPartial = len(list.Items) == maxClassItems; list.IsPartial {
+			list.IsPartial = len(list.Items) == maxClassItems
+			if list.IsPartial {
 				return
 			}
 			if !slices.Contains(c.siblings, name) {

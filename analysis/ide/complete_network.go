@@ -29,7 +29,8 @@ func (v *View) addNetwork(list *Completions, c *cursorContext, role string, belo
 
 	listed, format := c.siblings, "%s"
 	if key.Item != nil {
-		if key, format = key.Item, "[%s]"; c.isKey {
+		key, format = key.Item, "[%s]"
+		if c.isKey {
 			format = "- %s"
 		}
 	}
@@ -71,7 +72,8 @@ func (v *View) inheritedCNIs(role string) []string {
 		if i > 0 {
 			inherited = network.Without(common, network.Without(common, inherited))
 		}
-		if common = inherited; len(common) == 0 {
+		common = inherited
+		if len(common) == 0 {
 			break
 		}
 	}
@@ -111,7 +113,8 @@ func sectionSnippet(section *schema.Key, role string, layout schema.Layout) stri
 				continue
 			}
 			indent := "\n" + strings.Repeat("\t", depth+1)
-			switch snippet += indent + name + ":"; {
+			snippet += indent + name + ":"
+			switch {
 			case depth < len(path)-1:
 			case section.At(path...).Item != nil:
 				snippet += indent + "- host: " + stop() + indent + "  port: " + stop()

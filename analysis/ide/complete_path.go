@@ -90,7 +90,8 @@ func (v *View) keysAt(list *Completions, path []string, typed string, forReferen
 	var keys []candidate
 	add := func(name string, isMapping bool, limit int, describe func() string) {
 		if hasSubsequence(name, typed) && !seen[name] {
-			if seen[name] = true; len(keys) >= limit {
+			seen[name] = true
+			if len(keys) >= limit {
 				list.IsPartial = true
 				return
 			}

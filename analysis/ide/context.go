@@ -85,7 +85,8 @@ func contextAt(file *source.File, offset int) *cursorContext {
 			return nil
 		}
 	}
-	if c.isKey = own.key == "" && own.dashes == 0; own.key == "" {
+	c.isKey = own.key == "" && own.dashes == 0
+	if own.key == "" {
 		c.siblings = siblingsOf(file, number, own)
 	}
 	return c
@@ -154,7 +155,8 @@ func (c *cursorContext) enterFlow(start, lineEnd int) *cursorContext {
 	var home *level
 	reach := func() {
 		for _, open := range stack {
-			if home = open; open.isList || open.afterColon {
+			home = open
+			if open.isList || open.afterColon {
 				c.path = append(c.path, open.key)
 			}
 		}
@@ -164,7 +166,8 @@ func (c *cursorContext) enterFlow(start, lineEnd int) *cursorContext {
 	for _, match := range flowToken.FindAllStringIndex(text, -1) {
 		token, end := text[match[0]:match[1]], start+match[1]
 		if home == nil && (end > c.word.Start || len(stack) == 0 && match[0] > 0) {
-			if reach(); home == nil {
+			reach()
+			if home == nil {
 				return nil
 			}
 		}
@@ -196,7 +199,8 @@ func (c *cursorContext) enterFlow(start, lineEnd int) *cursorContext {
 		}
 	}
 	if home == nil {
-		if reach(); home == nil {
+		reach()
+		if home == nil {
 			return nil
 		}
 	}

@@ -86,7 +86,8 @@ func groupValues(t *target) (groups []*valueGroup, ungrouped int) {
 		}
 		if group == nil {
 			isSecret := kind != reclass.Null && kind < reclass.Unknown && value.IsSecret()
-			if group = secrets; !isSecret || secrets == nil {
+			group = secrets
+			if !isSecret || secrets == nil {
 				group = &valueGroup{value: value}
 				groups = append(groups, group)
 			}
@@ -119,7 +120,8 @@ func rankOf(g *valueGroup) int {
 const maxWinners = 50
 
 func (g *valueGroup) add(node *model.Node, place reclass.Place) {
-	if g.count++; g.count <= shownNodes+1 {
+	g.count++
+	if g.count <= shownNodes+1 {
 		g.nodes = append(g.nodes, node)
 	}
 	if len(g.places) < maxWinners && !slices.Contains(g.places, place) {

@@ -204,7 +204,8 @@ func (w *hoverWriter) describeGroup(t *target, group *valueGroup, isOnly bool) {
 	} else if group.value.Kind() == reclass.Unknown {
 		lines = append(lines, "Not known from this checkout")
 	}
-	if lines = append(lines, w.provenance(t, group, isOnly)...); lines != nil {
+	lines = append(lines, w.provenance(t, group, isOnly)...)
+	if lines != nil {
 		w.add(lines...)
 	}
 }

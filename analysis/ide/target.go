@@ -51,7 +51,8 @@ func (v *View) targetAt(offset int) *target {
 		return nil
 	}
 	t := &target{span: last.Value.Span(), path: path, nodes: v.nodes()}
-	if t.classes = v.classesAt(v.Open, last.Value, path, t.nodes); t.classes == nil {
+	t.classes = v.classesAt(v.Open, last.Value, path, t.nodes)
+	if t.classes == nil {
 		t.value = last.Value
 	}
 	return t

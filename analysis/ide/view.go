@@ -84,7 +84,8 @@ func walkStorage(content *model.Content, visit func(path []string, step yamldoc.
 	content.Parameters().Get("reclass", "storage").Walk(func(steps []yamldoc.Step) {
 		path := []string{"reclass", "storage"}
 		for _, step := range steps[1:] {
-			if path = append(path, ""); step.Key != nil {
+			path = append(path, "")
+			if step.Key != nil {
 				path[len(path)-1] = content.Options.KeyName(step.Key)
 			}
 		}

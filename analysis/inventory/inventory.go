@@ -71,7 +71,8 @@ func setSystem(b *reclass.Builder, kernel, key string, value reclass.Value, fall
 
 // setRetyped sets a parameter as the formula's template does: printed by Python, then read again as YAML.
 func setRetyped(b *reclass.Builder, path []string, value reclass.Value) {
-	if b.Need(value); value.Kind().IsUnsure() {
+	b.Need(value)
+	if value.Kind().IsUnsure() {
 		b.SetText(path, value.Kind(), value.Text(), value)
 	} else {
 		b.SetYAML(path, value.String(), value)
@@ -79,7 +80,8 @@ func setRetyped(b *reclass.Builder, path []string, value reclass.Value) {
 }
 
 func addClass(b *reclass.Builder, name string, item reclass.Value) {
-	if b.Need(item); item.Kind().IsUnsure() || item.Written().Value == nil {
+	b.Need(item)
+	if item.Kind().IsUnsure() || item.Written().Value == nil {
 		b.MarkPartial()
 	} else {
 		b.AddClass(name, item.Written().Value)

@@ -56,7 +56,8 @@ func (p partition) find(member any) any {
 }
 
 func (p partition) join(a, b any) {
-	if a, b = p.find(a), p.find(b); a != b {
+	a, b = p.find(a), p.find(b)
+	if a != b {
 		p[a] = b
 	}
 }
@@ -85,7 +86,8 @@ func findChains(r *model.Resolution, layouts *network.Layouts, request Request) 
 				byKey[key].visits = append(byKey[key].visits, seen.visits...)
 			}
 			if seen.visits[0].isOutdated(seen.role, cmp.Or(request.To, layouts.Of(node).Layout)) {
-				if isOutdated = true; request.Wants(written.Path) {
+				isOutdated = true
+				if request.Wants(written.Path) {
 					wanted = append(wanted, node)
 				}
 				groups.join(node, seen.entity.File)

@@ -230,7 +230,8 @@ func (e siteEdit) take(from, to []string) (snippet yamldoc.Snippet, removal []so
 	case unwraps && wrapper.PairCount() == 1:
 		snippet, removal = yamldoc.CopyInner(parent.Parent, parent.Pair, entry.Pair), e.at().Cut(parent.Pair)
 	default:
-		if snippet, removal = yamldoc.Copy(entry.Parent, entry.Pair), parent.Cut(entry.Pair); unwraps {
+		snippet, removal = yamldoc.Copy(entry.Parent, entry.Pair), parent.Cut(entry.Pair)
+		if unwraps {
 			e.leave(from[0], "%s has other keys than %s, which no formula reads; remove them", from[0], oldName)
 		}
 	}

@@ -49,7 +49,8 @@ func (f *fileEdit) inline(p pointer) []source.Edit {
 		}
 	}
 	written := f.content.Options.SpellReference(p.Path)
-	if words = network.AsSet(words); len(words) != 1 || !yamldoc.IsWord(words[0]) {
+	words = network.AsSet(words)
+	if len(words) != 1 || !yamldoc.IsWord(words[0]) {
 		f.refuse(p.Span(), "%s points at a key that the %s layout does not have, and is not one word on all its nodes; give it a parameter of its own", written, f.target)
 		return nil
 	}

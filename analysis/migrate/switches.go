@@ -86,7 +86,8 @@ func (e siteEdit) listFromEngine() {
 	case engine.Mapping().Kind == yamldoc.Null || text == schema.NoEngine:
 		edits = append(edits, source.Edit{Span: value, NewText: "[]"})
 	case e.anyVisit(choosesNone):
-		if e.noteLostReferences(); e.anyVisit(func(v visit) bool { return !choosesNone(v) }) {
+		e.noteLostReferences()
+		if e.anyVisit(func(v visit) bool { return !choosesNone(v) }) {
 			e.refuse(e.place(schema.EngineKey), "a reference chooses the CNI here, and on some nodes none, which a list cannot say; set cnis in each cluster by hand")
 		}
 		edits = append(edits, source.Edit{Span: value, NewText: "[]"})
@@ -155,9 +156,10 @@ func (e siteEdit) switchByFlags() {
 	var on, off []string
 	if own.Engine.Exists() || own.List.Exists() {
 		var ok bool
-		if on, ok = uniform(e.visits, func(v visit) ([]string, bool) {
+		on, ok = uniform(e.visits, func(v visit) ([]string, bool) {
 			return network.AsSet(append(v.own.ByEngine(), v.own.Listed()...)), !v.own.IsUnsure()
-		}); !ok {
+		})
+		if !ok {
 			e.refuse(own.Place(schema.CNIs, "").Written().KeySpan(),
 				"a reference chooses the CNI here, and it differs from node to node or is not known; no key can say that, so set enabled in each cluster by hand")
 			return

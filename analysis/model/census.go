@@ -158,11 +158,13 @@ func (c *census) planOffspring() []plan {
 			renamed.ID += "@" + node.Cluster
 			node, c.nodes[i] = &renamed, &renamed
 		}
-		if taken[node.ID] = node; node.Offspring == nil {
+		taken[node.ID] = node
+		if node.Offspring == nil {
 			continue
 		}
 		// A cluster that was copied from another yields the names to the original.
-		if specs += len(node.Offspring.Specs); inventory.Borrows(node.Pillar, node.Cluster) {
+		specs += len(node.Offspring.Specs)
+		if inventory.Borrows(node.Pillar, node.Cluster) {
 			copies = append(copies, node)
 		} else {
 			originals = append(originals, node)

@@ -74,7 +74,8 @@ func Open(fsys source.Overlay, at Location) (*Model, error) {
 		reading.Wait()
 	}()
 	m.tree = scan(fsys, settings, at.Loose, func(found entry) {
-		if m.files = append(m.files, m.newFile(found, nil)); at.ReadsAll && len(ahead) < cap(ahead) {
+		m.files = append(m.files, m.newFile(found, nil))
+		if at.ReadsAll && len(ahead) < cap(ahead) {
 			ahead <- m.files[len(m.files)-1]
 		}
 	})

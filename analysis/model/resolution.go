@@ -115,7 +115,8 @@ func (m *Model) scanFindings() []*finding.Finding {
 	var findings []*finding.Finding
 	for _, fault := range m.tree.faults {
 		f := finding.New(string(fault.rule), start(fault.path), fault.message, fault.remedy)
-		if f.Severity = fault.severity; fault.otherPath != "" {
+		f.Severity = fault.severity
+		if fault.otherPath != "" {
 			f.Related = []finding.Related{{Span: start(fault.otherPath), Message: "the other file"}}
 		}
 		if fault.rule == reclass.DuplicateNode {

@@ -123,7 +123,8 @@ func (s *scanner) walk(dir, prefix string, role Role) {
 		case strings.HasPrefix(name, ".#"):
 			// An Emacs lock, which lasts while the file has unsaved changes.
 		case reclass.HasModelExtension(name):
-			if s.addModelFile(path, prefix+name, role); isLink {
+			s.addModelFile(path, prefix+name, role)
+			if isLink {
 				s.noteLink(path)
 			} else if realDir != "" {
 				s.links[path] = filepath.Join(realDir, name)
@@ -171,7 +172,8 @@ func (s *scanner) addModelFile(path, relative string, role Role) {
 	} else {
 		names[file.Name] = int32(len(s.entries))
 	}
-	if s.add(file); role == ClassFile {
+	s.add(file)
+	if role == ClassFile {
 		top, second := topNames(file.Name)
 		s.populated[top], s.populated[second] = true, true
 	}

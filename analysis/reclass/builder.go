@@ -109,7 +109,8 @@ func (b *Builder) SetYAML(path []string, text string, from Value) {
 }
 
 func (b *Builder) set(path []string, t *term, from Value) {
-	if t.name, t.hash = path[len(path)-1], hashName(path[len(path)-1]); t.flags&sensitive == 0 && from.IsSecret() {
+	t.name, t.hash = path[len(path)-1], hashName(path[len(path)-1])
+	if t.flags&sensitive == 0 && from.IsSecret() {
 		t.flags |= sensitive
 	}
 	t.flags &^= typedKey

@@ -80,7 +80,8 @@ func (o *Options) Compile(name string, doc *yamldoc.Doc) *Entity {
 // CompilePillar reads a plain Salt pillar: its top is the parameters, and nothing in it is a reference or a prefix.
 func CompilePillar(name string, doc *yamldoc.Doc) *Entity {
 	c := PillarOptions.newCompiler(name, doc)
-	if c.literal = true; doc.Root != nil && doc.Root.Kind == yamldoc.Map {
+	c.literal = true
+	if doc.Root != nil && doc.Root.Kind == yamldoc.Map {
 		c.entity.parameters = c.section(yamldoc.Pair{Value: doc.Root})
 	}
 	return c.entity
@@ -198,7 +199,8 @@ func (c *compiler) compile(t *term, n *yamldoc.Node, underSecret, inList bool) {
 		}
 		t.seal()
 	case yamldoc.String, yamldoc.Merge:
-		switch t.kind = String; {
+		t.kind = String
+		switch {
 		case c.literal && strings.Contains(n.Text, "{{"):
 			// Salt renders Jinja first.
 			t.kind = Unknown
@@ -272,7 +274,8 @@ func (c *compiler) parseTemplate(text string, n *yamldoc.Node) (template, bool) 
 	if err := parser.err; err != nil {
 		problem := Problem{Kind: err.kind, Message: err.message}
 		if n != nil {
-			if problem.Span = n.Span(); c.anchor == nil {
+			problem.Span = n.Span()
+			if c.anchor == nil {
 				problem.Span = n.TextSpan(err.start, err.end)
 			}
 		}

@@ -9,7 +9,8 @@ func (p *Pillar) Consults(reference *Reference, matches func(path []string) bool
 }
 
 func (p *Pillar) consults(t *term, matches func(path []string) bool, budget *int) bool {
-	if *budget--; *budget < 0 || t.kind == kindTemplate && t.more.query != nil {
+	*budget--
+	if *budget < 0 || t.kind == kindTemplate && t.more.query != nil {
 		return true
 	}
 	if origin := p.originOf(t); origin.term != nil && origin.pillar.consults(origin.term, matches, budget) {

@@ -57,7 +57,8 @@ func (p *Pillar) Definitions(path ...string) []Definition {
 // mayDefine is false for a class whose plain mappings stop short of path, and so have no say in it.
 func mayDefine(t *term, path []nameHash) bool {
 	for i := 0; i < len(path) && t.kind == Map && t.flags&marks == 0; i++ {
-		if t = t.member(path[i]); t == nil {
+		t = t.member(path[i])
+		if t == nil {
 			return false
 		}
 	}

@@ -101,7 +101,8 @@ func (e *evaluator) force(t *term) *term {
 		e.dropRepeatedProblems(reported)
 	}
 	e.active = e.active[:len(e.active)-1]
-	if e.results.set(t, result); result.kind.isContainer() {
+	e.results.set(t, result)
+	if result.kind.isContainer() {
 		e.revealed = append(e.revealed, t)
 	}
 	return result
@@ -284,7 +285,8 @@ func (e *evaluator) miss(reference *Reference, path []string, fatal bool, missin
 		*missing = append(*missing, problem)
 		return result
 	}
-	if problem.Span = reference.Span(); fatal {
+	problem.Span = reference.Span()
+	if fatal {
 		e.report(problem)
 	} else {
 		*missing = append(*missing, problem)
@@ -311,7 +313,8 @@ func (e *evaluator) reportCycle(t *term) {
 	problem := Problem{Kind: ReferenceCycle, Span: cycle[0].Span()}
 	names := []string{e.Options.SpellWritten(cycle[len(cycle)-1])}
 	for i, reference := range cycle {
-		if names = append(names, e.Options.SpellWritten(reference)); i > 0 && i < maxCycleSteps {
+		names = append(names, e.Options.SpellWritten(reference))
+		if i > 0 && i < maxCycleSteps {
 			problem.Related = append(problem.Related, Related{reference.Span(), "the circle goes on here"})
 		}
 	}

@@ -115,7 +115,8 @@ func (e *evaluator) measure(t *term, sizes map[*term]int) int {
 	}
 	size := 1 + len(t.name)/valueBytes
 	for _, item := range value.items {
-		if size += e.measure(item, sizes); size > MaxExpansion {
+		size += e.measure(item, sizes)
+		if size > MaxExpansion {
 			break
 		}
 	}

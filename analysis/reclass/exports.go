@@ -84,11 +84,13 @@ func (e *evaluator) answer(t *term, missing *[]Problem) *term {
 	q := t.more.query
 	operands, own := make([]*term, len(q.tests)), ""
 	for i, test := range q.tests {
-		if operands[i] = test.constant; test.self == nil {
+		operands[i] = test.constant
+		if test.self == nil {
 			continue
 		}
 		self := ReferenceTo(test.self)
-		if self.Node = t.node; len(test.self) > 0 {
+		self.Node = t.node
+		if len(test.self) > 0 {
 			operands[i] = e.freeze(e.follow(self, false, missing), 0)
 		}
 		if operands[i] == nil || operands[i].kind == Null {
@@ -196,7 +198,8 @@ func withoutFailures(t *term) *term {
 	}
 	var kept []*term
 	for _, item := range t.items {
-		if item = withoutFailures(item); item != nil {
+		item = withoutFailures(item)
+		if item != nil {
 			kept = append(kept, item)
 		}
 	}

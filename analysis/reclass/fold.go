@@ -83,7 +83,8 @@ func (f *fold) add(layer, value *term) {
 		f.conflict(layer, value)
 		value = failed
 	}
-	if f.value, f.source, f.run = value, layer, nil; value.kind.isContainer() {
+	f.value, f.source, f.run = value, layer, nil
+	if value.kind.isContainer() {
 		f.run = []*term{value}
 	}
 }

@@ -21,7 +21,8 @@ func resolveText(t *testing.T, text string) {
 	node := &Node{Name: "n", Entity: options.Compile("n", yamldoc.Parse(source.NewFile("n", text)))}
 	pillar := (&Resolver{Options: options, Classes: noClasses{}, Inventory: func(context.Context) []*Node { return []*Node{node} }}).Resolve(t.Context(), node)
 	for i, problem := range pillar.Problems {
-		if _ = problem.Span.Text(); pillar.Describe(&pillar.Problems[i]) == "" {
+		_ = problem.Span.Text()
+		if pillar.Describe(&pillar.Problems[i]) == "" {
 			t.Errorf("a %s has no message", problem.Kind)
 		}
 	}
@@ -30,7 +31,8 @@ func resolveText(t *testing.T, text string) {
 		_, _, _ = reference.Span().Text(), value.Origin().IsSecret(), pillar.Definitions(path...)
 	}
 	for member := range pillar.Parameters().Items() {
-		if _ = member.String(); member.Kind() == Failed && pillar.Failure() == nil {
+		_ = member.String()
+		if member.Kind() == Failed && pillar.Failure() == nil {
 			t.Errorf("%s does not resolve, yet the node has no failure", member.Name())
 		}
 	}

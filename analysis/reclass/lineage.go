@@ -123,11 +123,13 @@ func (w *classWalk) list(from *Entity, entries []ClassEntry, offset int) {
 		if entry.IsComputed() {
 			w.personal = true
 			var ok bool
-			if include.Name, include.IsSecret, ok = w.computeName(from, entry, start); !ok {
+			include.Name, include.IsSecret, ok = w.computeName(from, entry, start)
+			if !ok {
 				continue
 			}
 		}
-		if include.Class, include.Number = w.resolver.Classes.Class(include.Name); entry.IsComputed() {
+		include.Class, include.Number = w.resolver.Classes.Class(include.Name)
+		if entry.IsComputed() {
 			w.computed = append(w.computed, include)
 		}
 		w.enter(include, entry)
@@ -191,7 +193,8 @@ func (w *classWalk) missing(include Include, entry ClassEntry) {
 		w.absent = append(w.absent, include)
 	case AbsentTree:
 		w.absent, w.partial = append(w.absent, include), true
-		if problem.HeldBack = true; !include.Ignored && len(w.problems) == 0 {
+		problem.HeldBack = true
+		if !include.Ignored && len(w.problems) == 0 {
 			w.fail(include.From, entry, problem)
 		}
 	case NotAbsent:
@@ -211,7 +214,8 @@ func (w *classWalk) reportCycle(closing Include) {
 	names := []string{cycle[0].From.Name}
 	problem := Problem{Kind: ClassCycle}
 	for i, step := range cycle {
-		if names = append(names, step.Name); i > 0 && i < maxCycleSteps {
+		names = append(names, step.Name)
+		if i > 0 && i < maxCycleSteps {
 			span := step.From.Classes[step.entry].Node.Span()
 			problem.Related = append(problem.Related, Related{span, fmt.Sprintf("%s includes %s", step.From.Name, step.Name)})
 		}

@@ -62,7 +62,8 @@ func splitWords(entry string, slashQuotes bool) ([]string, error) {
 	for i := 0; i < len(entry); i++ {
 		switch c := entry[i]; {
 		case c == '\\' && quote != '\'' && i+1 < len(entry):
-			if i++; quote != 0 && entry[i] != quote && entry[i] != '\\' {
+			i++
+			if quote != 0 && entry[i] != quote && entry[i] != '\\' {
 				word = append(word, c)
 			}
 			word, inWord = append(word, entry[i]), true

@@ -55,7 +55,8 @@ func (m *merger) count(container *term) *term {
 func (m *merger) maps(layers []*term) *term {
 	total, filled := 0, layers[0]
 	for _, layer := range layers {
-		if total += len(layer.items); len(layer.items) > 0 {
+		total += len(layer.items)
+		if len(layer.items) > 0 {
 			filled = layer
 		}
 	}
@@ -85,7 +86,8 @@ func (m *merger) maps(layers []*term) *term {
 			m.layers = append(m.layers, m.links[link].member)
 		}
 		member := m.key(slices.Clip(m.layers[layersBase:]))
-		if m.layers = m.layers[:layersBase]; at >= 0 {
+		m.layers = m.layers[:layersBase]
+		if at >= 0 {
 			merged.items[at] = member
 			merged.takeIn(member, member.bulk()-base.items[at].bulk())
 		} else {
@@ -221,7 +223,8 @@ func spend(t *term) *term {
 			unmarked.flags &^= marks
 			member = &unmarked
 		}
-		if members[i] = member; member.kind == Map {
+		members[i] = member
+		if member.kind == Map {
 			members[i] = spend(member)
 		}
 	}

@@ -143,7 +143,8 @@ func setEach[T any](list *[]T, parse func(string) (T, error)) optionSetter {
 		}
 		*list = nil
 		for _, item := range items {
-			if item = item.Target(); item.Kind != yamldoc.String {
+			item = item.Target()
+			if item.Kind != yamldoc.String {
 				return errors.New("must be a list of strings")
 			}
 			parsed, err := parse(item.Text)

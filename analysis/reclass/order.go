@@ -22,7 +22,8 @@ func (e *evaluator) settled(t *term) *term {
 
 // isPending reports whether reclass would still have to evaluate t.
 func (e *evaluator) isPending(t *term) bool {
-	if t = e.settled(t); t.kind != kindStack {
+	t = e.settled(t)
+	if t.kind != kindStack {
 		return t.kind.isPending()
 	}
 	// reclass folds a stack at once if its layers are unmarked, known and of one shape.
@@ -107,7 +108,8 @@ func (e *evaluator) noteSharedStacks(merged *term) {
 			case layer.items[0].kind != kindStack:
 				layers, isShared = append(layers, layer.items[0]), true
 			default:
-				if layers, isShared = append(layers, layer.items[0].items...), true; i == 0 {
+				layers, isShared = append(layers, layer.items[0].items...), true
+				if i == 0 {
 					shared.original = layer.items[0]
 				}
 			}
@@ -125,7 +127,8 @@ func (e *evaluator) reportSharedStacks() {
 		e.reporting = false
 		joined := e.valueOf(shared.joined)
 		differs := !Equal(e.valueOf(shared.stack), joined) || shared.original != nil && !Equal(e.valueOf(shared.original), joined)
-		if e.reporting = true; differs {
+		e.reporting = true
+		if differs {
 			e.report(Problem{
 				Kind: KeyOrder, Span: placeOf(shared.stack),
 				Message: fmt.Sprintf("%s is merged with a copy that a reference brings in too early, so reclass mixes up the copy and its original", shared.stack.name),

@@ -81,7 +81,8 @@ func (v Value) References() []*Reference {
 // The path is nil when an inner reference does not resolve.
 func (p *Pillar) Follow(reference *Reference) (path []string, target Value) {
 	p.read(func(e *evaluator) {
-		if path = reference.Path; path == nil {
+		path = reference.Path
+		if path == nil {
 			var missing []Problem
 			kind, text := e.interpolate(reference.parts, true, &missing)
 			if kind != String {

@@ -48,7 +48,8 @@ func (o *Options) parseQuery(body string) (*query, error) {
 	if len(words) == 0 {
 		return nil, errQueryShape
 	}
-	if q.listsNames = len(words) > 1 && strings.EqualFold(words[0], "if"); !q.listsNames {
+	q.listsNames = len(words) > 1 && strings.EqualFold(words[0], "if")
+	if !q.listsNames {
 		q.path, words = o.SplitPath(words[0])[1:], words[1:]
 	}
 	for ; len(words) > 0; words = words[4:] {

@@ -119,7 +119,8 @@ func (r *Resolver) merge(ctx context.Context, node *Node) *Pillar {
 		p.mapped = mapper.entity.Classes
 	}
 	p.lineage = r.lineageOf(ctx, p)
-	if p.late = node.Late; p.late != nil && !p.IsPartial() {
+	p.late = node.Late
+	if p.late != nil && !p.IsPartial() {
 		if class, _ := r.Classes.Class(p.late.Name); class != nil && p.IncludePath(class) == nil {
 			p.late = nil
 		}

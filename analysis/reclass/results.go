@@ -46,7 +46,8 @@ func (r *resultTable) set(t, value *term) {
 		*r = larger
 	}
 	slot := r.slotOf(t)
-	if slot.value = value; slot.pending == nil {
+	slot.value = value
+	if slot.pending == nil {
 		slot.pending = t
 		r.count++
 	}

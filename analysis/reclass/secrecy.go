@@ -104,7 +104,8 @@ func (s *secretSearch) finds(t *term, inside bool) bool {
 	if t.flags&sensitive != 0 || t.kind == String && secret.IsContent(t.text) {
 		return true
 	}
-	if s.steps++; t.kind.isPending() && s.steps > 16 {
+	s.steps++
+	if t.kind.isPending() && s.steps > 16 {
 		if s.seen[secretQuestion{t, inside}] {
 			return false
 		} else if s.seen == nil {

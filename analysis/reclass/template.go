@@ -142,7 +142,8 @@ func (o *Options) ScanReferences(span source.Span) []*Reference {
 		parser.at = from + strings.Index(parser.text[from:], o.ReferenceOpen)
 		from, parser.err = parser.at+len(o.ReferenceOpen), nil
 		found := len(parser.references)
-		if parser.reference(0); parser.err == nil {
+		parser.reference(0)
+		if parser.err == nil {
 			from = parser.at
 		} else {
 			parser.references = parser.references[:found]
@@ -158,7 +159,8 @@ func (p *templateParser) nextEscaped(escapes int, tokens ...string) bool {
 	rest := p.text[p.at:]
 	for range escapes {
 		var found bool
-		if rest, found = strings.CutPrefix(rest, p.Escape); !found {
+		rest, found = strings.CutPrefix(rest, p.Escape)
+		if !found {
 			return false
 		}
 	}

@@ -136,7 +136,8 @@ func (t *term) takeIn(item *term, growth int) {
 func (t *term) withItems(kind Kind, items []*term) *term {
 	container := &term{name: t.name, hash: t.hash, key: t.key, node: t.node, kind: kind, items: items}
 	container.flags = t.flags & (sensitive | typedKey)
-	if container.seal(); kind.isPending() {
+	container.seal()
+	if kind.isPending() {
 		container.flags |= dynamic
 	}
 	return container

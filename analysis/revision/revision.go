@@ -82,7 +82,8 @@ func (e *entry) add(path string, added *entry) {
 		return
 	}
 	if e.children[name] == nil {
-		if added.EntryName, e.children[name] = name, added; isDeeper {
+		added.EntryName, e.children[name] = name, added
+		if isDeeper {
 			e.children[name] = newFolder(name)
 		}
 	}
@@ -194,7 +195,8 @@ func (f *FS) find(path string, links int) (string, *entry, error) {
 			at.open()
 		case at.Link:
 			target, err := at.repository.blob(at.id)
-			if f.fail(err); !filepath.IsAbs(target) {
+			f.fail(err)
+			if !filepath.IsAbs(target) {
 				target = filepath.Join(filepath.Dir(walked), target)
 			}
 			return f.find(filepath.Join(target, path[len(walked):]), links+1)
@@ -236,7 +238,8 @@ func (f *FS) ReadFile(path string) (string, error) {
 		f.requireUnchanged(path, text, at)
 		return text, err
 	}
-	if text, err = at.repository.blob(at.id); !errors.Is(err, source.ErrTooLarge) {
+	text, err = at.repository.blob(at.id)
+	if !errors.Is(err, source.ErrTooLarge) {
 		f.fail(err)
 	}
 	return text, err

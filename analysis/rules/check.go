@@ -143,7 +143,8 @@ func checkFile(file *model.File) *fileReport {
 	}
 	report.readSuppressions(content.Doc)
 	report.checkNoBreakSpaces(content.Doc)
-	if report.checkDuplicateKeys(content.Doc); !content.IsPillar {
+	report.checkDuplicateKeys(content.Doc)
+	if !content.IsPillar {
 		report.checkSections(content.Doc)
 	}
 	scanner := referenceScanner{report: report, content: content}

@@ -58,7 +58,8 @@ func (r *Result) reportDuplicateAddresses(found *collector, reports []*nodeRepor
 				at, related = own.written, other.written
 			}
 			f := finding.New(finding.DuplicateAddress, at, fmt.Sprintf("%s has the %s of %s, %s", node.ID, param, first.ID, own.text), "give each node its own")
-			if f.Subject = param; related != at && related.File != nil {
+			f.Subject = param
+			if related != at && related.File != nil {
 				f.Related = []finding.Related{{Span: related, Message: first.ID + " gets it here"}}
 			}
 			found.add(f, node, first)

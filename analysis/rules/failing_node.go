@@ -19,7 +19,8 @@ func (r *Result) reportFailingNode(found *collector, file *model.File) {
 	const mostNamed = 8
 	var names []string
 	for _, problem := range LackedParameters(node, file) {
-		if names = append(names, problem.Path[1]); len(names) <= 4*mostNamed {
+		names = append(names, problem.Path[1])
+		if len(names) <= 4*mostNamed {
 			f.Related = append(f.Related, finding.Related{Span: problem.Span, Message: problem.Path[1] + " is needed here"})
 		}
 	}

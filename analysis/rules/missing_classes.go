@@ -61,13 +61,15 @@ func (r *Result) reportAbsentClasses(found *collector) {
 			case isService:
 				continue
 			}
-			if tree.first = earliest(tree.first, span); len(tree.nodes) == 0 || tree.nodes[len(tree.nodes)-1] != node {
+			tree.first = earliest(tree.first, span)
+			if len(tree.nodes) == 0 || tree.nodes[len(tree.nodes)-1] != node {
 				tree.nodes = append(tree.nodes, node)
 			}
 		}
 	}
 
-	if r.absent.system = system.nodes != nil; r.absent.system {
+	r.absent.system = system.nodes != nil
+	if r.absent.system {
 		f := finding.New(finding.MissingClasses, system.first, "classes/system is empty or absent, so nothing that depends on it can be checked",
 			"run git submodule update --init")
 		f.Severity, f.Subject = finding.Error, "system"
@@ -89,7 +91,8 @@ func skippedSlip(class, meant string, at source.Span) *finding.Finding {
 func (r *Result) absentFormulasFinding(at source.Span) *finding.Finding {
 	installed, formulas := r.Formulas(), r.AbsentFormulas()
 	what := "the service classes of " + words.List(formulas, len(formulas)) + " are"
-	if r.absent.service = len(installed) == 0; r.absent.service {
+	r.absent.service = len(installed) == 0
+	if r.absent.service {
 		what = "classes/service is"
 	}
 	f := finding.New(finding.MissingClasses, at, what+" absent, so values that those formulas supply are not checked",

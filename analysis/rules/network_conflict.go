@@ -130,7 +130,8 @@ func (c *roleCheck) checkContrailVersion() {
 	f := c.report(finding.NetworkConflict, version.Written().Span(),
 		fmt.Sprintf("a %s takes only %s for version 3, so with this spelling it deploys version 4", c.role, wanted), "write "+wanted)
 	// Both roles may share a parameter, which no one spelling suits.
-	if f.Subject = "version"; version.References() == nil {
+	f.Subject = "version"
+	if version.References() == nil {
 		f.Fixes = finding.Replace("Change to "+wanted, f.Span, wanted, finding.ChangesNetwork)
 	}
 }

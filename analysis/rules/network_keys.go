@@ -127,7 +127,8 @@ func (c *roleCheck) reportUnknownKey(member reclass.Value, parent *schema.Key, p
 func nearestKey(name string, parent *schema.Key, layout schema.Layout) string {
 	var names, longer []string
 	for _, key := range parent.MembersIn(layout) {
-		if names = append(names, key.Name); strings.HasSuffix(key.Name, "_"+name) {
+		names = append(names, key.Name)
+		if strings.HasSuffix(key.Name, "_"+name) {
 			longer = append(longer, key.Name)
 		}
 	}

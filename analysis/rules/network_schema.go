@@ -33,7 +33,8 @@ func checkSchema(checks []*roleCheck, validator *validator) {
 	networks, views := map[string]map[string]any{}, map[string]*network.Setting{}
 	for _, c := range checks {
 		networks[c.role] = nil
-		if c.checkSwitchTypes(); c.section.Kind() == reclass.Map {
+		c.checkSwitchTypes()
+		if c.section.Kind() == reclass.Map {
 			views[c.role], networks[c.role] = c.view()
 		}
 	}

@@ -46,7 +46,8 @@ type setterSearch struct {
 
 // inherit takes over the results that the changes since an earlier version cannot have altered.
 func (s *searches) inherit(earlier *searches, m *model.Model) {
-	if s.model = m; earlier.model == nil {
+	s.model = m
+	if earlier.model == nil {
 		return
 	}
 	changed, sameNames := m.ChangedSince(earlier.model)

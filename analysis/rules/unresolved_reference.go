@@ -118,7 +118,8 @@ func (r *Result) nearestPath(pillar *reclass.Pillar, path []string) []string {
 				return nil
 			}
 			// node01 is no slip for node02.
-			if meant[i] = suggest.Nearest(name, value.Names()); meant[i] == "" || withoutDigits(meant[i]) == withoutDigits(name) && len(meant[i]) == len(name) {
+			meant[i] = suggest.Nearest(name, value.Names())
+			if meant[i] == "" || withoutDigits(meant[i]) == withoutDigits(name) && len(meant[i]) == len(name) {
 				return nil
 			}
 		}

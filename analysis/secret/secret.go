@@ -23,7 +23,8 @@ func IsContent(text string) bool {
 	}
 	for rest := text; ; {
 		var found bool
-		if _, rest, found = strings.Cut(rest, "://"); !found {
+		_, rest, found = strings.Cut(rest, "://")
+		if !found {
 			return false
 		}
 		authority := rest

@@ -53,7 +53,8 @@ func (o Overlay) ReadDir(path string) ([]fs.DirEntry, error) {
 		}
 		name, _, isFolder := strings.Cut(strings.TrimLeft(unsaved[len(path):], string(filepath.Separator)), string(filepath.Separator))
 		at, listed := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
-		if err = nil; !listed {
+		err = nil
+		if !listed {
 			entries = slices.Insert(entries, at, fs.FileInfoToDirEntry(Entry{EntryName: name, Folder: isFolder}))
 		}
 	}

@@ -36,7 +36,8 @@ func ListOf(count int, names []string, few int) string {
 // Shorten cuts text down to limit characters.
 func Shorten(text string, limit int) string {
 	for offset := range text {
-		if limit--; limit < 0 {
+		limit--
+		if limit < 0 {
 			return text[:offset] + "…"
 		}
 	}

@@ -82,7 +82,8 @@ func (c *converter) node(n *Node, y *yaml.Node, depth int, inFlow bool) {
 	n.File, n.start, n.end = c.doc.File, int32(start), int32(start)
 	c.count++
 	c.deepest = max(c.deepest, depth)
-	if c.checkLimits(start); c.overLimit {
+	c.checkLimits(start)
+	if c.overLimit {
 		return
 	}
 	if y.Anchor != "" || y.Style&yaml.TaggedStyle != 0 || y.Kind == yaml.ScalarNode && strings.HasPrefix(c.text[start:], "! ") {
@@ -191,7 +192,8 @@ func (c *converter) collection(n *Node, y *yaml.Node, depth int, inFlow bool) {
 	n.first, n.count = unsafe.SliceData(children), int32(len(children))
 	for i, child := range y.Content {
 		node := &children[i]
-		if c.node(node, child, depth+1, inFlow || n.Style == Flow); c.overLimit {
+		c.node(node, child, depth+1, inFlow || n.Style == Flow)
+		if c.overLimit {
 			return
 		}
 		isKey := n.Kind == Map && i%2 == 0

@@ -32,7 +32,8 @@ func decodeLeniently(text string) (*yaml.Node, error) {
 	if masked == text {
 		return nil, err
 	}
-	if tree, err = decode(masked); tree != nil {
+	tree, err = decode(masked)
+	if tree != nil {
 		unmaskTree(tree)
 	}
 	return tree, err

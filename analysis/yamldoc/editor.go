@@ -22,7 +22,8 @@ func (e *Editor) Apply(edits ...source.Edit) {
 		return
 	}
 	rewrites, err := source.Apply(edits)
-	if e.Err = err; err != nil {
+	e.Err = err
+	if err != nil {
 		return
 	}
 	doc := Parse(source.NewFile(e.Doc.File.Path, rewrites[0].NewText))

@@ -76,7 +76,8 @@ func (x expander) entry(key, value *Node, inFlow bool, column int) string {
 	}
 	for item := range value.Items() {
 		text += x.newLine(column) + "- "
-		switch item = item.Target(); {
+		item = item.Target()
+		switch {
 		case item.IsScalar():
 			text += x.scalar(item, false)
 		case item.PairCount() > 0:
@@ -98,7 +99,8 @@ func (x expander) block(mapping *Node, column int) string {
 
 func (x expander) flow(n *Node) string {
 	var parts []string
-	switch n = n.Target(); n.Kind {
+	n = n.Target()
+	switch n.Kind {
 	case Map:
 		for key, value := range n.Pairs() {
 			parts = append(parts, x.entry(key, value, true, 0))

@@ -62,7 +62,8 @@ func FuzzEdits(f *testing.F) {
 			(&Editor{Doc: doc}).Apply(holder.Remove(first)...)
 
 			editor := &Editor{Doc: doc}
-			if editor.Add([]string{key.Text}, "added", "1"); editor.Err == nil && editor.Doc.Root.Get(key.Text, "added") == nil {
+			editor.Add([]string{key.Text}, "added", "1")
+			if editor.Err == nil && editor.Doc.Root.Get(key.Text, "added") == nil {
 				t.Errorf("adding to %q gave %q", doc.File.Text, editor.Doc.File.Text)
 			}
 		}
@@ -87,7 +88,8 @@ func FuzzStream(f *testing.F) {
 		Parse(source.NewFile("before", before))
 		shared := Parse(source.NewFile("f", text))
 		alone := &Doc{File: shared.File}
-		if parseAlone(alone); !reflect.DeepEqual(shared.Errors, alone.Errors) || !reflect.DeepEqual(allNodes(shared.Root), allNodes(alone.Root)) {
+		parseAlone(alone)
+		if !reflect.DeepEqual(shared.Errors, alone.Errors) || !reflect.DeepEqual(allNodes(shared.Root), allNodes(alone.Root)) {
 			t.Errorf("%q means something else after %q", text, before)
 		}
 	})

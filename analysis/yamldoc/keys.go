@@ -64,7 +64,8 @@ func hasOnlyDistinctStrings(n *Node) bool {
 			return false
 		}
 		if seen != nil {
-			if seen[key.Text] = struct{}{}; len(seen) <= i/2 {
+			seen[key.Text] = struct{}{}
+			if len(seen) <= i/2 {
 				return false
 			}
 			continue

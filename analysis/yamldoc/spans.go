@@ -187,7 +187,8 @@ func quotedEnd(text string, start int) int {
 func hasEscape(quoted string, char byte) bool {
 	for i := 0; i+1 < len(quoted); i++ {
 		if quoted[i] == '\\' {
-			if i++; quoted[i] == char {
+			i++
+			if quoted[i] == char {
 				return true
 			}
 		}

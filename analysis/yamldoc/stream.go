@@ -41,7 +41,8 @@ func (s *stream) Read(into []byte) (count int, err error) {
 		copied := copy(into[count:], text)
 		s.pending[i], count = text[copied:], count+copied
 	}
-	if s.read += count; count == 0 {
+	s.read += count
+	if count == 0 {
 		return 0, io.EOF
 	}
 	return count, nil
@@ -71,7 +72,8 @@ func decodeInStream(text string) (root *yaml.Node, linesBefore int) {
 		return nil, 0
 	}
 	root, linesBefore = file.Content[0], file.Line-1+strings.Count(opener, "\n")
-	if *file = (yaml.Node{}); s.read < streamLength && s.pending == [3]string{} {
+	*file = (yaml.Node{})
+	if s.read < streamLength && s.pending == [3]string{} {
 		streams.Put(s)
 	}
 	if root.Kind != yaml.MappingNode {

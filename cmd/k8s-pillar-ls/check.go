@@ -207,7 +207,8 @@ func (c *checker) summarize(checked *analysis.Report, findings []*finding.Findin
 		summary.Nodes++
 		summary.DerivedNodes += countIf(node.Origin != inventory.File)
 		if failure := checked.Failure(node); failure != nil {
-			if summary.FailingNodes++; node.Pillar.Failure() != nil && !explained[node.ID] && (node.Master == nil || !explained[node.Master.ID]) {
+			summary.FailingNodes++
+			if node.Pillar.Failure() != nil && !explained[node.ID] && (node.Master == nil || !explained[node.Master.ID]) {
 				summary.OtherFailures = append(summary.OtherFailures, fmt.Sprintf("%s at %s: %s", node.ID, out.Place(failure.Span), failure.Message))
 			}
 		}

@@ -47,7 +47,8 @@ It exits with 1 only when a node that rendered, or a new one, does not render no
 		if err != nil {
 			err = fmt.Errorf("at %s: %w", name, err)
 		}
-		switch err = cmp.Or(earlier.Close(), err); {
+		err = cmp.Or(earlier.Close(), err)
+		switch {
 		case err != nil:
 			return err
 		case result.Compared+len(result.Nodes) == 0 && result.StillFailing > 0:

@@ -183,7 +183,8 @@ func (e *editor) diagnostics(args []string) error {
 		}
 		return pattern.MatchString(strings.Join(lines, "\n")) != e.negated
 	})
-	if e.printf("%s", strings.Join(lines, "\n")); !held {
+	e.printf("%s", strings.Join(lines, "\n"))
+	if !held {
 		e.ts.Fatalf("the diagnostics did not come to that")
 	}
 	return nil
@@ -202,7 +203,8 @@ func (e *editor) sent(args []string) error {
 		}
 		return slices.ContainsFunc(lines, regexp.MustCompile(args[0]).MatchString)
 	})
-	if e.printf("%s", strings.Join(lines, "\n")); !held {
+	e.printf("%s", strings.Join(lines, "\n"))
+	if !held {
 		return errors.New("the server sent no such message")
 	}
 	return nil

@@ -69,7 +69,8 @@ func (r *rootFlag) completeNodeAndKey(command *cobra.Command, args []string, typ
 	parent := strings.TrimSuffix(typed, path[len(path)-1])
 	var keys []string
 	for member := range node.Pillar.Get(path[:len(path)-1]...).Items() {
-		if keys = append(keys, parent+member.Name()); member.Kind() == reclass.Map {
+		keys = append(keys, parent+member.Name())
+		if member.Kind() == reclass.Map {
 			keys[len(keys)-1] += options.Delimiter
 		}
 	}

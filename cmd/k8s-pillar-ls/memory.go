@@ -38,7 +38,8 @@ var schedule struct {
 func collectAt(heaps ...int) {
 	schedule.Lock()
 	defer schedule.Unlock()
-	if schedule.version++; os.Getenv("GOGC") == "" {
+	schedule.version++
+	if os.Getenv("GOGC") == "" {
 		follow(heaps, schedule.version)
 	}
 }

@@ -79,7 +79,8 @@ func TestRandomModelsAgreeWithReclass(t *testing.T) {
 			got, findings := runJSON[renderOutput](t, dirs[i], "render").Nodes, runJSON[checkOutput](t, dirs[i], "check").Findings
 			for name, node := range want {
 				verdict, agrees := compareWithOracle(name, got[name], node, findings)
-				if tally[verdict]++; !agrees {
+				tally[verdict]++
+				if !agrees {
 					disagreements++
 					t.Errorf("seed %d, node %s: %s: %s\n%s", first+i, name, verdict, differences("", got[name], node.renderedNode), randomModel(first+i))
 				}

@@ -260,11 +260,13 @@ func TestDiffNamesTheNodesThatReclassChanges(t *testing.T) {
 				got = append(got, name)
 			}
 		}
-		if slices.Sort(want); !slices.Equal(slices.Sorted(slices.Values(got)), want) {
+		slices.Sort(want)
+		if !slices.Equal(slices.Sorted(slices.Values(got)), want) {
 			t.Errorf("edit %d of %s: diff names %d nodes and reclass %d: %v", i, edit[0], len(got), len(want), fmt.Sprint(got, want))
 		}
 		t.Logf("edit %d: %d nodes", i, len(want))
-		if (files{edit[0]: string(original)}).write(t, dir); missing != nil {
+		(files{edit[0]: string(original)}).write(t, dir)
+		if missing != nil {
 			check(t, os.Remove(path))
 		}
 	}

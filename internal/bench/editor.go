@@ -121,7 +121,8 @@ func (s *session) timeNetworkKey(method string) time.Duration {
 	params := s.paramsAfter("network:\n        e", poolClass)
 	return sample(200, atRest, func() {
 		var answer json.RawMessage
-		if check(s.Call(method, params, &answer)); !strings.Contains(string(answer), "CNI") {
+		check(s.Call(method, params, &answer))
+		if !strings.Contains(string(answer), "CNI") {
 			log.Panicf("%s is answered with %s", method, answer)
 		}
 	})
@@ -136,7 +137,8 @@ func timeEditor(m *models) {
 		var times []time.Duration
 		for i := range 5 {
 			s, took := startSession(server[0], lsp.Object{}, server[1:]...)
-			if times = append(times, took); i == 4 {
+			times = append(times, took)
+			if i == 4 {
 				sessions = append(sessions, s)
 			} else {
 				check(s.Stop())
@@ -148,7 +150,8 @@ func timeEditor(m *models) {
 	each := func(label string, withPeer bool, measure func(*session) time.Duration) {
 		cells := []string{label}
 		for i, s := range sessions {
-			if cells = append(cells, ""); withPeer || i > 0 {
+			cells = append(cells, "")
+			if withPeer || i > 0 {
 				cells[i+1] = spell(measure(s))
 			}
 		}

@@ -209,7 +209,8 @@ func (p *publisher) announce(projects []analysis.Project) {
 	announced, isNews := map[string]announcement{}, false
 	for _, project := range projects {
 		now := announcement{project.Snapshot, project.Pinned}
-		if announced[project.Root] = now; now == p.announced[project.Root] || project.Snapshot == nil || !project.Snapshot.IsModel() {
+		announced[project.Root] = now
+		if now == p.announced[project.Root] || project.Snapshot == nil || !project.Snapshot.IsModel() {
 			continue
 		}
 		isNews = true

@@ -78,7 +78,8 @@ func (s *server) editDocument(address uri.URI, edit func(d document, isOpen bool
 	// Requests in hand keep the map that they have.
 	open := map[string]document{}
 	maps.Copy(open, s.documents.open)
-	if s.documents.open = open; isOpen {
+	s.documents.open = open
+	if isOpen {
 		open[path] = after
 		s.workspace.SetText(path, after.text)
 	} else if delete(open, path); wasOpen {

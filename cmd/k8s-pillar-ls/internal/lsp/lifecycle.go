@@ -58,7 +58,8 @@ func (s *server) initialize(raw *protocol.LSPAny) reply {
 	_ = json.Unmarshal(*raw, &params) // a member of the wrong type stays unset
 	s.client = params.Capabilities
 	encoding := protocol.PositionEncodingKindUTF16
-	if s.client.utf8 = slices.Contains(s.client.General.PositionEncodings, string(protocol.PositionEncodingKindUTF8)); s.client.utf8 {
+	s.client.utf8 = slices.Contains(s.client.General.PositionEncodings, string(protocol.PositionEncodingKindUTF8))
+	if s.client.utf8 {
 		encoding = protocol.PositionEncodingKindUTF8
 	}
 	var roots []uri.URI

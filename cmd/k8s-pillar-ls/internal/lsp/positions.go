@@ -50,7 +50,8 @@ func (p positions) line(file *source.File, number int) source.Span {
 func (p positions) offset(file *source.File, at protocol.Position) int {
 	line, left := p.line(file, int(at.Line)), int(at.Character)
 	for i, r := range line.Text() {
-		if left -= p.width(r); left < 0 {
+		left -= p.width(r)
+		if left < 0 {
 			return line.Start + i
 		}
 	}

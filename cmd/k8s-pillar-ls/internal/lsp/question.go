@@ -23,7 +23,8 @@ func (s *server) questionAbout(address uri.URI) *question {
 	projects, at := s.moment()
 	q := &question{positions: at}
 	path := pathOf(address)
-	if q.project = analysis.ProjectOf(projects, path); q.project.Snapshot != nil {
+	q.project = analysis.ProjectOf(projects, path)
+	if q.project.Snapshot != nil {
 		q.file = q.project.Snapshot.File(path)
 	}
 	return q

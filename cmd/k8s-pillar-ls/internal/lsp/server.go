@@ -122,7 +122,8 @@ func (s *server) dispatch(pooled context.Context, request *jsonrpc2.Request) (re
 		defer s.cancels.Delete(id)
 		jsonrpc2.Async(pooled)
 	}
-	switch result, err = answer(ctx); {
+	result, err = answer(ctx)
+	switch {
 	case ctx.Err() != nil:
 		return nil, protocol.ErrRequestCancelled
 	case err != nil && !errors.As(err, new(*jsonrpc2.Error)):
