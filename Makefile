@@ -15,26 +15,30 @@ build:
 example: build
 	bin/k8s-pillar-ls check examples/site --fail-on error
 
+# The real models are not part of the project. Where they are absent, their tests are left out by name.
+WITHOUT_SHARED = $(if $(wildcard ../shared/models),,-skip '^TestShared')
+
 test:
-	$(GO) test ./...
+	$(GO) test $(WITHOUT_SHARED) ./...
+	$(if $(WITHOUT_SHARED),@echo 'Not run: the tests on real models. There is no ../shared.')
 
 # The tests that wait for reclass add minutes and no concurrency.
 test-race:
-	GORACE=atexit_sleep_ms=0 $(GO) test -race -skip 'Reclass|TestLabMigrates|TestRandomChains' ./...
+	GORACE=atexit_sleep_ms=0 $(GO) test -race -skip '^TestShared$(if $(WITHOUT_SHARED),,.*(Reclass|Oracle|LabMigrates))|TestRandom' ./...
 
 test-long:
 	$(GO) test ./cmd/k8s-pillar-ls -timeout 2h -v -run 'Random|AnyEdits|Diff' -rounds 100
 
 fuzz:
-	for target in yamldoc/FuzzSpans yamldoc/FuzzEdits yamldoc/FuzzStream reclass/FuzzReferencesAndQueries reclass/FuzzNodes ide/FuzzCursorContext; do \
-		$(GO) test ./analysis/$${target%/*} -run '^$$' -fuzz $${target#*/} -fuzztime 1m -fuzzminimizetime 10x || exit; \
+	for target in yamldoc/FuzzSpans yamldoc/FuzzEdits reclass/FuzzReferencesAndQueries reclass/FuzzNodes ide/FuzzCursorContext; do \
+		$(GO) test ./analysis/internal/$${target%/*} -run '^$$' -fuzz $${target#*/} -fuzztime 1m -fuzzminimizetime 10x || exit; \
 	done
 
 lint:
 	$(GO) run $(GOLANGCI_LINT) run
 
 docs:
-	$(GO) test ./cmd/k8s-pillar-ls -run 'RuleReference|NetworkKeysPage' -update
+	$(GO) test ./cmd/k8s-pillar-ls ./analysis/internal/kubernetes -run 'RuleReference|NetworkKeysPage' -update
 
 install: build
 	mkdir -p "$(DESTDIR)$(PREFIX)/bin"

@@ -6,13 +6,15 @@ import (
 	"testing"
 )
 
-// TestLayers holds each layer to what it may know.
+// TestLayers holds each layer to what it may know. The compiler keeps the command out of analysis/internal.
 func TestLayers(t *testing.T) {
+	const inner = "k8s-pillar-ls/analysis/internal/"
 	for packages, forbidden := range map[string][]string{
-		"./...":                                {"go.lsp.dev", "k8s-pillar-ls/cmd", "net/http"},
-		"./reclass":                            {"k8s-pillar-ls/schema", "k8s-pillar-ls/analysis/model", "k8s-pillar-ls/analysis/finding"},
-		"./yamldoc":                            {"k8s-pillar-ls/analysis/reclass"},
-		"./model":                              {"k8s-pillar-ls/analysis/rules", "k8s-pillar-ls/analysis/network", "os/exec"},
+		"./...":                                {"go.lsp.dev", "k8s-pillar-ls/cmd", "k8s-pillar-ls/internal/memory", "net/http"},
+		"./internal/yamldoc":                   {inner + "reclass"},
+		"./internal/reclass":                   {"k8s-pillar-ls/schema", inner + "model", inner + "finding"},
+		"./internal/model":                     {inner + "dialect", inner + "lint", inner + "kubernetes", "os/exec"},
+		"./internal/lint":                      {inner + "ide", inner + "kubernetes/migrate", inner + "diff"},
 		"../cmd/k8s-pillar-ls":                 {"net/http"},
 		"../cmd/k8s-pillar-ls/internal/report": {"go.lsp.dev"},
 	} {

@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
-	"k8s-pillar-ls/analysis/config"
-	"k8s-pillar-ls/analysis/model"
-	"k8s-pillar-ls/analysis/reclass"
-	"k8s-pillar-ls/analysis/source"
+	"k8s-pillar-ls/analysis/internal/config"
+	"k8s-pillar-ls/analysis/internal/model"
+	"k8s-pillar-ls/analysis/internal/reclass"
+	"k8s-pillar-ls/analysis/internal/source"
 )
 
 // maxSearchFolders bounds the search below a folder, which may be a whole home directory.
@@ -28,8 +27,8 @@ func isRoot(fsys source.FS, dir string) bool {
 	return source.IsFolder(fsys, filepath.Join(dir, "classes")) || hasSettings(fsys, dir)
 }
 
-// FindRoot walks up from an absolute path to the root of the model that holds it. It returns "" if there is none.
-func FindRoot(fsys source.FS, path string) string {
+// findRoot walks up from an absolute path to the root of the model that holds it. It returns "" if there is none.
+func findRoot(fsys source.FS, path string) string {
 	root, withNodes := "", ""
 	for dir := path; ; dir = filepath.Dir(dir) {
 		// What looks like a root inside another's classes, such as the system submodule, is part of that model.
@@ -46,18 +45,18 @@ func FindRoot(fsys source.FS, path string) string {
 	}
 }
 
-// IsPillarName reports whether a file is a plain pillar by its name alone.
-func IsPillarName(path string) bool { return strings.HasSuffix(path, ".sls") }
+// isPillarName reports whether a file is a plain pillar by its name alone.
+func isPillarName(path string) bool { return strings.HasSuffix(path, ".sls") }
 
-// Locate returns the model that holds an absolute path, and for a folder also the models and pillars below it.
+// locate returns the model that holds an absolute path, and for a folder also the models and pillars below it.
 // A file outside any model's classes and nodes becomes a loose file.
-func Locate(fsys source.FS, path string, isDir bool) []model.Location {
-	own := model.Location{Root: FindRoot(fsys, path)}
+func locate(fsys source.FS, path string, isDir bool) []model.Location {
+	own := model.Location{Root: findRoot(fsys, path)}
 	if !isDir {
 		if own.Root == "" {
 			own.Root = filepath.Dir(path)
 		}
-		if IsPillarName(path) || reclass.HasModelExtension(path) {
+		if isPillarName(path) || reclass.HasModelExtension(path) {
 			own.Loose = []string{path}
 		}
 		return []model.Location{own}
@@ -96,14 +95,14 @@ func (s *locationSearch) below(dir string, owner int) {
 		switch path := filepath.Join(dir, child.Name()); {
 		case child.IsDir() && !reclass.SkipsFolder(child.Name()) && child.Name() != "node_modules":
 			s.below(path, owner)
-		case !child.IsDir() && IsPillarName(path) && !strings.HasPrefix(child.Name(), "."):
+		case !child.IsDir() && isPillarName(path) && !strings.HasPrefix(child.Name(), "."):
 			s.found[owner].Loose = append(s.found[owner].Loose, path)
 		}
 	}
 }
 
-// MergeLocations joins the locations that have one root, and keeps their order.
-func MergeLocations(locations []model.Location) []model.Location {
+// mergeLocations joins the locations that have one root, and keeps their order.
+func mergeLocations(locations []model.Location) []model.Location {
 	var merged []model.Location
 	for _, location := range locations {
 		if at := slices.IndexFunc(merged, func(other model.Location) bool { return other.Root == location.Root }); at >= 0 {
@@ -114,13 +113,3 @@ func MergeLocations(locations []model.Location) []model.Location {
 	}
 	return merged
 }
-
-// IsModel reports whether a snapshot holds anything of reclass or Salt, rather than just a folder named classes.
-func (s *Snapshot) IsModel() bool {
-	return s.Config.Exists() || slices.ContainsFunc(s.Files(), func(file *model.File) bool {
-		content := file.Content()
-		return content.Entity != nil && (!content.Entity.IsEmpty() || content.IsPillar || classSection.MatchString(content.Doc.File.Text))
-	})
-}
-
-var classSection = regexp.MustCompile(`(?m)^\x{FEFF}?(?:parameters|classes):`)

@@ -1,114 +1,105 @@
-// Package analysis is the one door through which the commands and the server ask about a model.
 package analysis
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
+	"regexp"
 	"slices"
 	"sync/atomic"
 
-	"k8s-pillar-ls/analysis/baseline"
-	"k8s-pillar-ls/analysis/finding"
-	"k8s-pillar-ls/analysis/model"
-	"k8s-pillar-ls/analysis/rules"
-	"k8s-pillar-ls/analysis/source"
+	"k8s-pillar-ls/analysis/internal/lint"
+	"k8s-pillar-ls/analysis/internal/model"
+	"k8s-pillar-ls/analysis/internal/source"
 )
 
 // A Snapshot is one immutable version of a model. It is safe for concurrent use.
 type Snapshot struct {
-	*model.Model
+	model *model.Model
 
-	// memo is from this snapshot's check, or else from that of the latest ancestor which had one.
-	memo     atomic.Pointer[rules.Memo]
+	// latest is this version's result or, until that is there, the one of the last version that was checked.
+	latest atomic.Pointer[lint.Result]
+	// checking is a lock that a caller can stop waiting for.
 	checking chan struct{}
-	report   atomic.Pointer[Report]
 }
 
-// A Report is a snapshot that has been resolved and checked.
-type Report struct {
-	*rules.Result
-}
+// A Progress is told, from several goroutines, how many nodes are resolved. It may be nil.
+type Progress func(done, total int)
 
-// Open lists the files of a model and reads its settings. A mistake in those is a *config.Error.
-func Open(fsys source.Overlay, at model.Location) (*Snapshot, error) {
-	m, err := model.Open(fsys, at)
+// open lists the files of a model and reads its settings. A mistake in those is a *config.Error.
+func open(fsys source.Overlay, at model.Location) (*Snapshot, error) {
+	m, err := model.Open(fsys, at, setup)
 	if err != nil {
 		return nil, err
 	}
 	return newSnapshot(m, nil), nil
 }
 
-func newSnapshot(m *model.Model, memo *rules.Memo) *Snapshot {
-	s := &Snapshot{Model: m, checking: make(chan struct{}, 1)}
-	s.memo.Store(memo)
+func newSnapshot(m *model.Model, earlier *lint.Result) *Snapshot {
+	s := &Snapshot{model: m, checking: make(chan struct{}, 1)}
+	s.latest.Store(earlier)
 	return s
 }
 
-// With returns the snapshot after a change.
-func (s *Snapshot) With(change model.Change) (*Snapshot, error) {
-	m, err := s.Model.With(change)
-	if err != nil {
+// with returns the snapshot after a change, which is s itself if the change is none of its business.
+func (s *Snapshot) with(change model.Change) (*Snapshot, error) {
+	m, err := s.model.With(change)
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	if changed, ok := m.ChangedSince(s.Model); ok && len(changed) == 0 && len(change.Texts)+len(change.Reverted) == 0 && s.InputsHold(m.FS) {
+	case m == s.model:
 		return s, nil
 	}
-	return newSnapshot(m, s.memo.Load()), nil
+	return newSnapshot(m, s.latest.Load()), nil
 }
 
-// Check resolves every node and runs every rule, once. It fails with a *model.TooLargeError, or when ctx ends.
-// progress, if not nil, is told how many nodes are done.
-func (s *Snapshot) Check(ctx context.Context, progress func(done, total int)) (*Report, error) {
+// check resolves every node and runs every rule, once. It fails with a *model.TooLargeError, or when ctx ends.
+func (s *Snapshot) check(ctx context.Context, progress Progress) (*lint.Result, error) {
 	select {
 	case s.checking <- struct{}{}:
 		defer func() { <-s.checking }()
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	if report := s.report.Load(); report != nil {
-		return report, nil
+	earlier := s.latest.Load()
+	if s.IsChecked() {
+		return earlier, nil
 	}
-	result, err := rules.Check(ctx, s.Model, s.memo.Load(), progress)
+	var resolved *model.Resolution
+	if earlier == nil {
+		go s.model.Schemas.Prepare()
+	} else {
+		resolved = earlier.Resolution
+	}
+	resolution, err := s.model.Resolve(ctx, resolved, progress)
 	if err != nil {
 		return nil, err
 	}
-	s.memo.Store(result.Memo)
-	s.report.Store(&Report{result})
-	return s.report.Load(), nil
+	result, err := lint.Check(ctx, resolution, earlier)
+	s.latest.Store(cmp.Or(result, earlier))
+	return result, err
 }
 
-// Checked returns the report if Check has finished, and else nil.
-func (s *Snapshot) Checked() *Report { return s.report.Load() }
-
-// ReadBaseline reads the baseline at an absolute path. It returns nil for the empty path, and for the configured baseline
-// before it is first written.
-func (r *Report) ReadBaseline(path string) (*baseline.Baseline, error) {
-	if path == "" {
-		return nil, nil
-	}
-	text, err := r.FS.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) && path == r.Config.Baseline {
-		return nil, nil
-	} else if err != nil {
-		return nil, fmt.Errorf("cannot read the baseline %s: %s", path, source.Reason(err))
-	}
-	known, err := baseline.Parse(path, text)
-	if err != nil {
-		return nil, fmt.Errorf("cannot use the baseline %s: %w", path, err)
-	}
-	return known, nil
+// IsChecked reports whether answers about this version come without a wait.
+func (s *Snapshot) IsChecked() bool {
+	latest := s.latest.Load()
+	return latest != nil && latest.Model == s.model
 }
 
-// FindingsIn returns the findings in one file, hints included, in order.
-func (r *Report) FindingsIn(file *model.File) []*finding.Finding {
-	findings := r.Hints(file)
-	for _, f := range r.Findings {
-		if f.Span.File.Path == file.Path {
-			findings = append(findings, f)
-		}
-	}
-	slices.SortFunc(findings, finding.Compare)
-	return findings
+// IsLoaded reports whether this or an earlier version has been checked.
+func (s *Snapshot) IsLoaded() bool { return s.latest.Load() != nil }
+
+// Root returns the model's folder.
+func (s *Snapshot) Root() string { return s.model.Config.Root }
+
+// Relative returns a path from the root, with slashes.
+func (s *Snapshot) Relative(path string) string { return s.model.Config.Relative(path) }
+
+// isModel reports whether a snapshot holds anything of reclass or Salt, rather than just a folder named classes.
+func (s *Snapshot) isModel() bool {
+	return s.model.Config.Exists() || slices.ContainsFunc(s.model.Files(), func(file *model.File) bool {
+		content := file.Content()
+		return content.Entity != nil && (!content.Entity.IsEmpty() || content.IsPillar || classSection.MatchString(content.Doc.File.Text))
+	})
 }
+
+var classSection = regexp.MustCompile(`(?m)^\x{FEFF}?(?:parameters|classes):`)

@@ -1,15 +1,14 @@
 package analysis
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
 
-	"k8s-pillar-ls/analysis/model"
-	"k8s-pillar-ls/analysis/reclass"
-	"k8s-pillar-ls/analysis/source"
+	"k8s-pillar-ls/analysis/internal/model"
+	"k8s-pillar-ls/analysis/internal/reclass"
+	"k8s-pillar-ls/analysis/internal/source"
 )
 
 // A Workspace follows the models that an editor has open. It is safe for concurrent use.
@@ -17,26 +16,36 @@ type Workspace struct {
 	mutex   sync.Mutex
 	fsys    source.Overlay
 	folders []string
-	open    map[string]*document
+	open    map[string]*openFile
 	// projects holds each model by its root.
 	projects map[string]Project
 }
 
 // A Project is one model of a workspace at one moment.
 type Project struct {
-	model.Location
+	Root string
 	// Snapshot is nil while a mistake in the settings, which Err then is, keeps the model from opening.
 	Snapshot *Snapshot
 	Err      error
-	// Earlier is the latest report of a former snapshot, if there is one.
-	Earlier *Report
 	// Pinned is the node that the user has chosen, if any.
 	Pinned string
+
+	loose []string
+}
+
+// IsModel reports whether there is a snapshot, and anything of reclass or Salt in it.
+func (p Project) IsModel() bool { return p.Snapshot != nil && p.Snapshot.isModel() }
+
+func (p Project) file(path string) *model.File {
+	if p.Snapshot == nil {
+		return nil
+	}
+	return p.Snapshot.model.File(path)
 }
 
 // NewWorkspace returns an empty workspace over a file system.
-func NewWorkspace(fsys source.FS) *Workspace {
-	return &Workspace{fsys: source.Overlay{FS: fsys}, open: map[string]*document{}, projects: map[string]Project{}}
+func NewWorkspace(fsys FS) *Workspace {
+	return &Workspace{fsys: source.Overlay{FS: fsys}, open: map[string]*openFile{}, projects: map[string]Project{}}
 }
 
 // Projects returns every model, in order of root.
@@ -50,7 +59,7 @@ func (w *Workspace) Projects() []Project {
 // or else the first below it. It returns the zero Project if there is none.
 func ProjectOf(projects []Project, path string) (found Project) {
 	for _, project := range projects {
-		if project.Snapshot != nil && project.Snapshot.File(path) != nil {
+		if project.file(path) != nil {
 			return project
 		}
 		if path != "" && (source.Within(project.Root, path) || found.Root == "" && source.Within(path, project.Root)) {
@@ -74,7 +83,8 @@ func (w *Workspace) Pin(root, node string) {
 func (w *Workspace) ChangeFolders(added, removed []string) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	w.folders = append(slices.DeleteFunc(w.folders, func(folder string) bool { return slices.Contains(removed, folder) }), added...)
+	w.folders = slices.DeleteFunc(w.folders, func(folder string) bool { return slices.Contains(removed, folder) })
+	w.folders = append(w.folders, added...)
 	w.discover()
 }
 
@@ -83,13 +93,17 @@ func (w *Workspace) SetText(path, text string) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	isNew := w.open[path] == nil
-	w.open[path] = &document{text: text}
-	w.open[path].lookAtDisk(w.fsys.FS, path)
-	w.applyToAll(w.withDocuments(model.Change{}, path))
-	if !w.covers(path) && (isNew || mayBeLoose(path, text)) {
-		for _, location := range w.locateOpen(path) {
-			w.admit(location)
-		}
+	w.open[path] = &openFile{text: text}
+	w.layOver(path)
+	w.updateAll([]string{path}, false)
+	if w.covers(path) || !isNew && !mayBeLoose(path, text) {
+		return
+	}
+	for _, location := range w.locateOpen(path) {
+		project := w.projects[location.Root]
+		project.Root = location.Root
+		project.loose = slices.Concat(project.loose, location.Loose)
+		w.update(project, nil, false)
 	}
 }
 
@@ -102,48 +116,18 @@ func (w *Workspace) Saved(path string) {
 	}
 }
 
-// withDocuments adds to a change, and to the workspace's own view, whether the texts of some open files count.
-func (w *Workspace) withDocuments(change model.Change, paths ...string) model.Change {
-	change.Texts = map[string]string{}
-	for _, path := range paths {
-		if open := w.open[path]; open.counts {
-			change.Texts[path] = open.text
-		} else {
-			change.Reverted = append(change.Reverted, path)
-		}
-	}
-	w.fsys = w.fsys.Without(change.Reverted).With(change.Texts)
-	return change
-}
-
-// locateOpen returns the model that an open file is part of, or nothing.
-func (w *Workspace) locateOpen(path string) []model.Location {
-	location := Locate(w.fsys, path, false)[0]
-	if open := w.open[path]; !open.counts || !mayBeLoose(path, open.text) {
-		location.Loose = nil
-	}
-	if location.Loose == nil && FindRoot(w.fsys, path) == "" {
-		return nil
-	}
-	return []model.Location{location}
-}
-
-// mayBeLoose keeps the files of other tools out, since each one that joins a model makes it resolve again.
-func mayBeLoose(path, text string) bool {
-	return IsPillarName(path) || reclass.HasModelExtension(path) && strings.Contains(text, "kubernetes")
-}
-
 // Close forgets the editor's text of a file.
 func (w *Workspace) Close(path string) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	delete(w.open, path)
-	w.fsys = w.fsys.Without([]string{path})
-	change := model.Change{Reverted: []string{path}}
-	if !IsPillarName(path) || !w.inFolder(path) {
-		change.Dropped = change.Reverted
+	w.fsys = w.fsys.Without(path)
+	// A pillar in one of the folders is checked whether it is open or not.
+	staysLoose := isPillarName(path) && w.inFolder(path)
+	for _, project := range w.projects {
+		project.loose = slices.DeleteFunc(slices.Clone(project.loose), func(loose string) bool { return loose == path && !staysLoose })
+		w.update(project, []string{path}, false)
 	}
-	w.applyToAll(change)
 	w.dropUnwanted()
 }
 
@@ -154,66 +138,98 @@ func (w *Workspace) Touch(paths []string, rescan bool) {
 	var flipped []string
 	for path, open := range w.open {
 		counted := open.counts
-		open.lookAtDisk(w.fsys.FS, path)
+		w.layOver(path)
 		if open.counts != counted {
 			flipped = append(flipped, path)
 		}
 	}
-	w.applyToAll(w.withDocuments(model.Change{Touched: paths, Rescan: rescan}, flipped...))
-	if rescan || len(flipped) > 0 || slices.ContainsFunc(paths, func(path string) bool { return !w.covers(path) }) {
+	w.updateAll(slices.Concat(paths, flipped), rescan)
+	if rescan || len(flipped) > 0 || slices.ContainsFunc(paths, w.mayBeNews) {
 		w.discover()
 	}
+}
+
+// mayBeNews reports whether a changed file can bring or take away a model or a loose file.
+func (w *Workspace) mayBeNews(path string) bool {
+	for _, project := range w.projects {
+		if project.Snapshot != nil && project.Snapshot.model.Covers(path) {
+			return false
+		}
+	}
+	return true
+}
+
+// layOver makes an open file's text stand in for the disk's, if it counts.
+func (w *Workspace) layOver(path string) {
+	open := w.open[path]
+	open.lookAtDisk(w.fsys.FS, path)
+	if open.counts {
+		w.fsys = w.fsys.With(path, open.text)
+	} else {
+		w.fsys = w.fsys.Without(path)
+	}
+}
+
+// locateOpen returns the model that an open file is part of, or nothing.
+func (w *Workspace) locateOpen(path string) []model.Location {
+	location := locate(w.fsys, path, false)[0]
+	if open := w.open[path]; !open.counts || !mayBeLoose(path, open.text) {
+		location.Loose = nil
+	}
+	if location.Loose == nil && findRoot(w.fsys, path) == "" {
+		return nil
+	}
+	return []model.Location{location}
+}
+
+// mayBeLoose keeps the files of other tools out.
+func mayBeLoose(path, text string) bool {
+	return isPillarName(path) || reclass.HasModelExtension(path) && strings.Contains(text, "kubernetes")
 }
 
 // discover makes the models those that the folders and the open files are about now.
 func (w *Workspace) discover() {
 	var locations []model.Location
 	for _, folder := range w.folders {
-		locations = append(locations, Locate(w.fsys, folder, true)...)
+		locations = append(locations, locate(w.fsys, folder, true)...)
 	}
-	for path := range w.open {
+	for _, path := range slices.Sorted(maps.Keys(w.open)) {
 		locations = append(locations, w.locateOpen(path)...)
 	}
 	former := w.projects
 	w.projects = map[string]Project{}
-	for _, location := range MergeLocations(locations) {
+	for _, location := range mergeLocations(locations) {
 		project := former[location.Root]
 		project.Root = location.Root
 		// An open class is no loose file besides.
-		loose := slices.DeleteFunc(location.Loose, func(path string) bool {
-			return project.Snapshot != nil && project.Snapshot.File(path) != nil && project.Snapshot.File(path).Role != model.LooseFile
+		project.loose = slices.DeleteFunc(location.Loose, func(path string) bool {
+			file := project.file(path)
+			return file != nil && file.Role != model.LooseFile
 		})
-		dropped := slices.DeleteFunc(slices.Clone(project.Loose), func(path string) bool { return slices.Contains(loose, path) })
-		w.apply(project, model.Change{Loose: loose, Dropped: dropped})
+		w.update(project, nil, false)
 	}
 }
 
-func (w *Workspace) admit(location model.Location) {
-	project := w.projects[location.Root]
-	project.Root = location.Root
-	w.apply(project, model.Change{Loose: location.Loose})
-}
-
-func (w *Workspace) applyToAll(change model.Change) {
+func (w *Workspace) updateAll(touched []string, rescan bool) {
 	for _, project := range w.projects {
-		w.apply(project, change)
+		w.update(project, touched, rescan)
 	}
 }
 
-func (w *Workspace) apply(project Project, change model.Change) {
-	project.Loose = change.LooseAfter(project.Loose)
-	if current := project.Snapshot; current == nil {
-		project.Snapshot, project.Err = Open(w.fsys, project.Location)
+// update gives a project the snapshot that follows from the workspace's files as they are now.
+func (w *Workspace) update(project Project, touched []string, rescan bool) {
+	project.loose = slices.Compact(slices.Sorted(slices.Values(project.loose)))
+	if project.Snapshot == nil {
+		project.Snapshot, project.Err = open(w.fsys, model.Location{Root: project.Root, Loose: project.loose})
 	} else {
-		project.Earlier = cmp.Or(current.Checked(), project.Earlier)
-		project.Snapshot, project.Err = current.With(change)
+		project.Snapshot, project.Err = project.Snapshot.with(model.Change{FS: w.fsys, Touched: touched, Rescan: rescan, Loose: project.loose})
 	}
 	w.projects[project.Root] = project
 }
 
 func (w *Workspace) covers(path string) bool {
 	for _, project := range w.projects {
-		if project.Snapshot != nil && project.Snapshot.File(path) != nil {
+		if project.file(path) != nil {
 			return true
 		}
 	}

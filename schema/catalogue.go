@@ -6,10 +6,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 )
 
-// A Key describes one key of a network section, or the items of a list.
+// A Key describes one key of a pillar, or the items of a list.
 type Key struct {
 	Name, Description string
 	// Expects completes the sentence "the value must be …".
@@ -22,18 +21,18 @@ type Key struct {
 	TakesDigits bool
 	Deprecated  bool
 	// Only is set for a key that just one layout reads.
-	Only Layout
+	Only string
 	// CNI is set for the section of a CNI.
 	CNI string
 	// Flat is the key's path below network in the flat layout, if it had one.
 	Flat []string
+	// WasFlat marks the section of a CNI whose keys once stood beside it, and Retired lists old keys that nothing reads.
+	WasFlat bool
+	Retired []string
 	// Members is nil unless the value is a mapping with known keys, and Item nil unless it is a list.
 	Members []*Key
 	Item    *Key
 }
-
-// IsIn reports whether the formula of a layout reads the key.
-func (k *Key) IsIn(layout Layout) bool { return k.Only == "" || k.Only == layout }
 
 // Member returns the named key below k in either layout, or nil. k may be nil.
 func (k *Key) Member(name string) *Key {
@@ -44,11 +43,6 @@ func (k *Key) Member(name string) *Key {
 		return k.Members[at]
 	}
 	return nil
-}
-
-// MembersIn returns the keys below k that a layout reads.
-func (k *Key) MembersIn(layout Layout) []*Key {
-	return slices.DeleteFunc(slices.Clone(k.Members), func(key *Key) bool { return !key.IsIn(layout) || key.Deprecated })
 }
 
 // At follows a path, in which any name stands for a list's item. It returns nil for an unknown key.
@@ -62,9 +56,6 @@ func (k *Key) At(path ...string) *Key {
 	}
 	return k
 }
-
-// Network describes a whole network section.
-func Network() *Key { return catalogue().network }
 
 // A subschema is the part of JSON Schema that the catalogue reads.
 type subschema struct {
@@ -81,29 +72,40 @@ type subschema struct {
 	Properties  map[string]*subschema
 	Definitions map[string]*subschema
 
-	Layout  Layout   `json:"x-layout"`
+	At      []string `json:"x-at"`
+	Layout  string   `json:"x-layout"`
 	CNI     string   `json:"x-cni"`
 	WasFlat bool     `json:"x-was-flat"`
 	Flat    []string `json:"x-flat"`
 	Retired []string `json:"x-retired"`
 }
 
-type keyCatalogue struct {
-	definitions map[string]*subschema
-	network     *Key
-	homes       map[string][]Home
-	retired     []string
+// A mount is a described key, with the path at which it stands in a pillar.
+type mount struct {
+	path []string
+	key  *Key
 }
 
-var catalogue = sync.OnceValue(func() *keyCatalogue {
+// readMounts describes each definition that says with x-at where it stands.
+func readMounts(text string) []mount {
 	var root subschema
-	if err := json.Unmarshal([]byte(JSON), &root); err != nil {
+	if err := json.Unmarshal([]byte(text), &root); err != nil {
 		panic(err)
 	}
-	c := &keyCatalogue{definitions: root.Definitions, homes: map[string][]Home{}, retired: root.Definitions["network"].Retired}
-	c.network = c.describe("network", root.Definitions["network"])
-	return c
-})
+	var mounts []mount
+	for name, definition := range root.Definitions {
+		if definition.At == nil {
+			continue
+		}
+		key := (&keyCatalogue{root.Definitions}).describe(name, definition)
+		for _, path := range definition.At {
+			mounts = append(mounts, mount{strings.Split(path, ":"), key})
+		}
+	}
+	return mounts
+}
+
+type keyCatalogue struct{ definitions map[string]*subschema }
 
 func (c *keyCatalogue) describe(name string, own *subschema) *Key {
 	shape := own
@@ -113,6 +115,7 @@ func (c *keyCatalogue) describe(name string, own *subschema) *Key {
 	key := &Key{
 		Name: name, Description: cmp.Or(own.Description, shape.Description), Expects: shape.Title,
 		Default: strings.Trim(string(own.Default), `"`), Deprecated: own.Deprecated, Only: own.Layout, CNI: own.CNI, Flat: own.Flat,
+		WasFlat: own.WasFlat, Retired: own.Retired,
 	}
 	types, _ := shape.Type.([]any)
 	key.TakesDigits = slices.Contains(types, "integer")
@@ -134,9 +137,6 @@ func (c *keyCatalogue) describe(name string, own *subschema) *Key {
 		key.Members = append(key.Members, member)
 		if member.Flat == nil && member.Only == "" && key.CNI != "" && c.wasFlat(key.CNI) {
 			member.Flat = []string{name}
-		}
-		if own.WasFlat && member.Flat != nil {
-			c.homes[member.Flat[0]] = append(c.homes[member.Flat[0]], Home{key.CNI, member})
 		}
 	}
 	return key

@@ -1,100 +1,64 @@
-// Package schema states what salt-formula-kubernetes reads in a network section: every key with its type,
-// default, description and former place. All of it is in network.json; the Go code only looks things up.
+// Package schema holds JSON Schemas of pillars, and looks a key path up in a set of them.
 package schema
 
 import (
 	_ "embed"
+	"encoding/json"
 	"slices"
+	"sync"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
 )
 
-// JSON is the JSON Schema, which needs no other file.
+// NetworkJSON is the schema of the network section of salt-formula-kubernetes. It needs no other file.
 //
 //go:embed network.json
-var JSON string
+var NetworkJSON string
 
-// A Layout is one of the two current ways to choose CNIs.
-type Layout string
+// A Set is the schemas that apply to a model's pillars. It is safe for concurrent use.
+type Set struct{ documents []*document }
 
-// The layouts.
-const (
-	// CNIs lists them: cnis: [calico].
-	CNIs Layout = "cnis"
-	// Enabled switches each one on in its section: calico: {enabled: true}.
-	Enabled Layout = "enabled"
-)
+// Builtin returns the set that needs no formula.
+var Builtin = sync.OnceValue(func() *Set {
+	return &Set{documents: []*document{newDocument("network.json", NetworkJSON)}}
+})
 
-// Layouts lists both layouts, the default first.
-var Layouts = []Layout{CNIs, Enabled}
-
-// Other returns the layout that is not l.
-func (l Layout) Other() Layout {
-	if l == CNIs {
-		return Enabled
-	}
-	return CNIs
-}
-
-// Formulas says which versions of the formula read the layout.
-func (l Layout) Formulas() string {
-	if l == CNIs {
-		return "salt-formula-kubernetes from commit 263ee60 (6 March 2018) until just before d389a5a; later ones ignore cnis"
-	}
-	return "salt-formula-kubernetes from commit d389a5a (12 March 2018) on; earlier ones ignore enabled"
-}
-
-// The keys that choose CNIs, and the names with a meaning of their own.
-const (
-	EngineKey  = "engine"
-	CNIsKey    = "cnis"
-	EnabledKey = "enabled"
-
-	NoEngine     = "none"
-	Calico       = "calico"
-	OpenContrail = "opencontrail"
-	Genie        = "genie"
-)
-
-// Sections returns the section of each CNI that a layout has.
-func Sections(layout Layout) []*Key {
-	return slices.DeleteFunc(Network().MembersIn(layout), func(key *Key) bool { return key.CNI == "" })
-}
-
-// Section returns the key that holds a CNI's settings in a layout, or nil if the layout has no such CNI.
-func Section(cni string, layout Layout) *Key {
-	for _, key := range Network().Members {
-		if key.CNI == cni && cni != "" && key.IsIn(layout) {
-			return key
+// At describes the key at a path of a pillar, in which any name stands for a list's item. It returns nil for a key that
+// no schema knows.
+func (s *Set) At(path ...string) *Key {
+	for _, d := range s.documents {
+		for _, mount := range d.mounts() {
+			if len(path) >= len(mount.path) && slices.Equal(path[:len(mount.path)], mount.path) {
+				return mount.key.At(path[len(mount.path):]...)
+			}
 		}
 	}
 	return nil
 }
 
-// CNINames returns the name of each CNI that a layout has.
-func CNINames(layout Layout) []string {
-	var names []string
-	for _, section := range Sections(layout) {
-		names = append(names, section.CNI)
+// Prepare does ahead of time what the first look-up and validation would have to.
+func (s *Set) Prepare() {
+	for _, d := range s.documents {
+		d.mounts()
+		d.compiled()
+		d.tree()
 	}
-	return names
 }
 
-// A Home is where the value of a flat key belongs now.
-type Home struct {
-	CNI string
-	Key *Key
+// A document is one schema, in the forms that are made of it when they are first needed.
+type document struct {
+	mounts   func() []mount
+	compiled func() *jsonschema.Schema
+	tree     func() any
 }
 
-// Homes returns the places for a key of the flat layout: several when the node's CNI decides, and none for a key
-// that nothing reads any more. isFlat is false for any other key.
-func Homes(name string) (homes []Home, isFlat bool) {
-	homes = catalogue().homes[name]
-	return homes, homes != nil || slices.Contains(catalogue().retired, name)
-}
-
-// Period says in a few words which formulas read the layout.
-func (l Layout) Period() string {
-	if l == CNIs {
-		return "formulas of 6 to 12 March 2018 only"
+func newDocument(name, text string) *document {
+	return &document{
+		mounts:   sync.OnceValue(func() []mount { return readMounts(text) }),
+		compiled: sync.OnceValue(func() *jsonschema.Schema { return jsonschema.MustCompileString(name, text) }),
+		tree: sync.OnceValue(func() (tree any) {
+			_ = json.Unmarshal([]byte(text), &tree) // compiled reads the same text
+			return tree
+		}),
 	}
-	return "formulas since 12 March 2018"
 }

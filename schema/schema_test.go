@@ -11,7 +11,7 @@ import (
 
 // TestStandalone loads the schema as another tool would.
 func TestStandalone(t *testing.T) {
-	loaded := jsonschema.MustCompileString("network.json", schema.JSON)
+	loaded := jsonschema.MustCompileString("network.json", schema.NetworkJSON)
 	for text, isValid := range map[string]bool{
 		`{"cnis": ["calico"], "calico": {"mtu": 1500}}`:    true,
 		`{"cnis": ["weave"]}`:                              false,
@@ -40,5 +40,5 @@ func TestEveryKeyIsDescribed(t *testing.T) {
 			visit(member)
 		}
 	}
-	visit(schema.Network())
+	visit(schema.Builtin().At("kubernetes", "pool", "network"))
 }

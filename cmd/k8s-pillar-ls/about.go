@@ -10,9 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"k8s-pillar-ls/analysis"
-	"k8s-pillar-ls/analysis/finding"
-	"k8s-pillar-ls/analysis/suggest"
 	"k8s-pillar-ls/docs"
+	"k8s-pillar-ls/internal/suggest"
 	"k8s-pillar-ls/schema"
 )
 
@@ -53,7 +52,7 @@ func schemaCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "schema", Short: "Print the JSON Schema of the network section", Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(*cobra.Command, []string) error {
-			_, err := os.Stdout.WriteString(schema.JSON)
+			_, err := os.Stdout.WriteString(schema.NetworkJSON)
 			return err
 		},
 	}
@@ -64,7 +63,7 @@ func schemaCommand() *cobra.Command {
 func rulesCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "rules [NAME]", Short: "List the rules, or explain one with examples",
-		Args: cobra.MaximumNArgs(1), ValidArgs: slices.Collect(finding.RuleNames()),
+		Args: cobra.MaximumNArgs(1), ValidArgs: ruleNames(),
 	}
 	output := addOutput(command, "text", "text", "json")
 	command.RunE = func(_ *cobra.Command, names []string) error {
@@ -75,7 +74,7 @@ func rulesCommand() *cobra.Command {
 			Page     string `json:"documentation"`
 		}
 		var entries []entry
-		for _, rule := range finding.Rules {
+		for _, rule := range analysis.Rules() {
 			if len(names) == 0 || names[0] == rule.Name {
 				entries = append(entries, entry{rule.Name, rule.Severity.String(), rule.Summary, docs.Rule(rule.Name)})
 			}
@@ -83,7 +82,7 @@ func rulesCommand() *cobra.Command {
 		out := output.printer(os.Stdout)
 		switch {
 		case entries == nil:
-			return fmt.Errorf("there is no rule %s%s", names[0], analysis.DidYouMean(suggest.Several(names[0], finding.RuleNames())))
+			return fmt.Errorf("there is no rule %s%s", names[0], suggest.DidYouMean(suggest.Several(names[0], slices.Values(ruleNames()))))
 		case output.isJSON():
 			out.JSON(map[string]any{"rules": entries})
 		case len(names) == 0:
@@ -99,4 +98,11 @@ func rulesCommand() *cobra.Command {
 		return out.Flush()
 	}
 	return command
+}
+
+func ruleNames() (names []string) {
+	for _, rule := range analysis.Rules() {
+		names = append(names, rule.Name)
+	}
+	return names
 }

@@ -1,17 +1,13 @@
 package main
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
 
-	"k8s-pillar-ls/analysis/compare"
-	"k8s-pillar-ls/analysis/display"
-	"k8s-pillar-ls/analysis/revision"
+	"k8s-pillar-ls/analysis"
 	"k8s-pillar-ls/cmd/k8s-pillar-ls/internal/report"
+	"k8s-pillar-ls/internal/memory"
 )
 
 func diffCommand() *cobra.Command {
@@ -28,41 +24,25 @@ It exits with 1 only when a node that rendered, or a new one, does not render no
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	root, output := addRoot(command), addOutput(command, "text", namesOf(report.DiffFormats)...)
-	exact := command.Flags().Bool("exact", false, "start from REV itself, not from the last commit that it shares with HEAD")
-	showSecrets := command.Flags().Bool("show-secrets", false, "print every value, for a private terminal")
+	request := analysis.DiffRequest{Revision: "HEAD"}
+	command.Flags().BoolVar(&request.IsExact, "exact", false, "start from REV itself, not from the last commit that it shares with HEAD")
+	command.Flags().BoolVar(&request.ShowsSecrets, "show-secrets", false, "print every value, for a private terminal")
 	command.RunE = func(command *cobra.Command, args []string) error {
-		snapshot, err := root.openWhole()
+		memory.TuneForCommand()
+		snapshot, err := root.open()
 		if err != nil {
 			return err
 		}
-		name := append(args, "HEAD")[0]
-		earlier, err := revision.Open(snapshot.Config.Root, name, snapshot.ServiceFolder(), *exact)
+		if len(args) > 0 {
+			request.Revision = args[0]
+		}
+		diff, err := snapshot.Diff(command.Context(), request)
 		if err != nil {
 			return err
-		}
-		if earlier.IsMergeBase {
-			name = fmt.Sprintf("%.12s, the merge base with %s", earlier.Commit, name)
-		}
-		result, err := compare.Against(command.Context(), snapshot.Model, earlier)
-		if err != nil {
-			err = fmt.Errorf("at %s: %w", name, err)
-		}
-		err = cmp.Or(earlier.Close(), err)
-		switch {
-		case err != nil:
-			return err
-		case result.Compared+len(result.Nodes) == 0 && result.StillFailing > 0:
-			return errors.New("nothing to compare, since no node renders on either side; k8s-pillar-ls check shows why")
-		case result.Compared+len(result.Nodes) == 0:
-			return noNodes(snapshot.Model)
 		}
 		out := output.printer(os.Stdout)
-		diff := report.Diff{Result: result, Revision: name, Doubtful: earlier.Doubtful(), Secrecy: result.Secrecy}
-		if *showSecrets {
-			diff.Secrecy = display.Reveal
-		}
 		report.DiffFormats[output.format.value](out, diff)
-		return finish(out, result.BreaksNodes())
+		return finish(out, diff.BreaksNodes)
 	}
 	return command
 }

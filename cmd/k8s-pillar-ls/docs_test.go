@@ -1,16 +1,14 @@
 package main
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
-	"k8s-pillar-ls/analysis/finding"
+	"k8s-pillar-ls/analysis"
 	"k8s-pillar-ls/docs"
-	"k8s-pillar-ls/schema"
 )
 
 var (
@@ -48,14 +46,14 @@ func requireInPage(t *testing.T, page, old, current string) {
 
 // TestRuleReference runs each rule's wrong example, compares the output, and then runs the right one over it.
 func TestRuleReference(t *testing.T) {
-	for _, rule := range finding.Rules {
+	for _, rule := range analysis.Rules() {
 		t.Run(rule.Name, func(t *testing.T) {
 			wrong, right, complete := strings.Cut(docs.Rule(rule.Name), "\nRight")
 			if !complete || !exampleOutput.MatchString(wrong) {
 				t.Fatal("the rule lacks a wrong example, its output or a right example")
 			}
 			dir, args := t.TempDir(), []string{"check"}
-			if rule.Severity == finding.Hint {
+			if rule.Severity == analysis.Hint {
 				args = append(args, "--hints")
 			}
 			writeExample(t, dir, wrong)
@@ -70,48 +68,4 @@ func TestRuleReference(t *testing.T) {
 			}
 		})
 	}
-}
-
-func keyRows(key *schema.Key, prefix string) (rows string) {
-	for _, member := range key.Members {
-		only, flat := "", ""
-		if member.Only != "" {
-			only = fmt.Sprintf(" `%s` layout only.", member.Only)
-		}
-		if member.Flat != nil && member.Flat[0] != member.Name {
-			flat = fmt.Sprintf(" Was `%s`.", strings.Join(member.Flat, ":"))
-		}
-		switch name := prefix + member.Name; {
-		case member.CNI != "":
-		case member.Members != nil:
-			rows += keyRows(member, name+":")
-		default:
-			rows += fmt.Sprintf("| `%s` | %s | %s | %s%s%s |\n", name, member.Expects, member.Default, member.Description, only, flat)
-			if member.Item != nil {
-				rows += keyRows(member.Item, name+"[]:")
-			}
-		}
-	}
-	return rows
-}
-
-func TestNetworkKeysPage(t *testing.T) {
-	const header = "| Key | Must be | Default | Meaning |\n|---|---|---|---|\n"
-	tables := "## network\n\n" + header + keyRows(schema.Network(), "")
-	for _, section := range schema.Sections(schema.Enabled) {
-		tables += fmt.Sprintf("\n## %s\n\n%s\n\n", section.Name, section.Description)
-		for _, role := range []string{"master", "pool"} {
-			var needs []string
-			for _, path := range schema.Needs(section.CNI, role, schema.Enabled) {
-				needs = append(needs, "`"+strings.Join(path, ":")+"`")
-			}
-			if needs != nil {
-				tables += fmt.Sprintf("A %s needs %s.\n", role, strings.Join(needs, ", "))
-			}
-		}
-		tables += "\n" + header + keyRows(section, "")
-	}
-	page := string(must(os.ReadFile("../../docs/network-keys.md"))(t))
-	_, old, _ := strings.Cut(page, "## network\n")
-	requireInPage(t, "network-keys.md", "## network\n"+old, tables)
 }

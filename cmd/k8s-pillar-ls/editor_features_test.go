@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -45,9 +46,8 @@ type textEdit struct {
 }
 
 type completionItem struct {
-	Label, Detail string
-	Documentation struct{ Value string }
-	TextEdit      textEdit
+	Label, Detail, Documentation string
+	TextEdit                     textEdit
 }
 
 func (e *editor) completions(args []string) ([]completionItem, error) {
@@ -65,7 +65,7 @@ func (e *editor) complete(args []string) error {
 	}
 	e.printf("labels: %s.", strings.Join(labels, " "))
 	for _, item := range items {
-		e.printf("%s | %s | %s | %q", item.Label, item.Detail, item.Documentation.Value, item.TextEdit.NewText)
+		e.printf("%s | %s | %s | %q", item.Label, item.Detail, item.Documentation, item.TextEdit.NewText)
 	}
 	return err
 }
@@ -157,12 +157,17 @@ type codeAction struct {
 	IsPreferred bool
 	Disabled    struct{ Reason string }
 	Edit        *workspaceEdit
+	Data        json.RawMessage
+	// Command is a name, with Arguments, for a client that takes only commands.
+	Command   any
+	Arguments []string
 }
 
 func (e *editor) codeActions(args []string) (actions []codeAction, err error) {
 	params := e.at(args)
 	params["range"], params["context"] = lsp.Object{"start": params["position"], "end": params["position"]}, lsp.Object{"diagnostics": []any{}}
 	err = e.client.Call("textDocument/codeAction", params, &actions)
+	e.listed = actions
 	return actions, err
 }
 
@@ -182,6 +187,23 @@ func (e *editor) apply(args []string) error {
 		return errors.Join(err, fmt.Errorf("no such action among %+v", actions))
 	}
 	e.applyEdit(*actions[at].Edit)
+	return e.save(nil)
+}
+
+// choose takes one of the actions that were last listed, whose edit is yet to be worked out: choose TITLE
+func (e *editor) choose(args []string) error {
+	at := slices.IndexFunc(e.listed, func(action codeAction) bool { return strings.HasPrefix(action.Title, args[0]) && action.Edit == nil })
+	if at < 0 {
+		e.ts.Fatalf("no such action among %+v", e.listed)
+	}
+	action := e.listed[at]
+	if name, isCommand := action.Command.(string); isCommand {
+		return e.client.Call("workspace/executeCommand", lsp.Object{"command": name, "arguments": action.Arguments}, new(any))
+	}
+	if err := e.client.Call("codeAction/resolve", lsp.Object{"title": action.Title, "data": action.Data}, &action); err != nil {
+		return err
+	}
+	e.applyEdit(*action.Edit)
 	return e.save(nil)
 }
 

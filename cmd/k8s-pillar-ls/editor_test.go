@@ -36,6 +36,8 @@ type editor struct {
 	client  *lsp.Client
 	units   units
 	buffers map[string]string
+	// listed holds the code actions that were last asked for.
+	listed []codeAction
 }
 
 var editorCommands = map[string]func(*editor, []string) error{
@@ -43,7 +45,7 @@ var editorCommands = map[string]func(*editor, []string) error{
 	"diagnostics": (*editor).diagnostics, "sent": (*editor).sent, "notify": (*editor).notify, "request": (*editor).request,
 	"hover": (*editor).hover, "definition": locations("definition"), "references": locations("references"), "highlights": locations("documentHighlight"),
 	"complete": (*editor).complete, "accept": (*editor).accept, "hints": (*editor).hints, "lenses": (*editor).lenses, "tokens": (*editor).tokens,
-	"actions": (*editor).actions, "apply": (*editor).apply, "rename": (*editor).rename,
+	"actions": (*editor).actions, "apply": (*editor).apply, "choose": (*editor).choose, "rename": (*editor).rename,
 }
 
 const fullCapabilities = `{
@@ -53,13 +55,14 @@ const fullCapabilities = `{
 	"textDocument": {
 		"hover": {"contentFormat": ["markdown"]},
 		"completion": {"completionItem": {"snippetSupport": true}},
-		"codeAction": {"disabledSupport": true},
+		"publishDiagnostics": {"relatedInformation": true, "versionSupport": true, "tagSupport": {"valueSet": [1, 2]}},
+		"codeAction": {"disabledSupport": true, "isPreferredSupport": true, "codeActionLiteralSupport": {}},
 		"documentSymbol": {"hierarchicalDocumentSymbolSupport": true}
 	},
 	"experimental": {"pillarStatus": true}
 }`
 
-// serve starts the server: serve [-utf8] [-bare] [-choose=NODE] [FOLDER...]
+// serve starts the server: serve [-utf8] [-bare] [-resolves] [-commands] [-choose=NODE] [FOLDER...]
 func (e *editor) serve(args []string) (err error) {
 	capabilities, answers := fullCapabilities, map[string]any{}
 	var folders []string
@@ -69,6 +72,11 @@ func (e *editor) serve(args []string) (err error) {
 			answers["window/showMessageRequest"] = lsp.Object{"title": node}
 		case arg == "-utf8":
 			e.units, capabilities = utf8Units, strings.Replace(capabilities, `["utf-16"]`, `["utf-8", "utf-16"]`, 1)
+		case arg == "-resolves":
+			capabilities = strings.Replace(capabilities, `"disabledSupport"`, `"dataSupport": true, "resolveSupport": {"properties": ["edit"]}, "disabledSupport"`, 1)
+		case arg == "-commands":
+			capabilities = `{"workspace": {"applyEdit": true}}`
+			answers["workspace/applyEdit"] = lsp.Object{"applied": true}
 		case arg == "-bare":
 			capabilities = "{}"
 		default:

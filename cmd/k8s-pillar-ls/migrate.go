@@ -1,18 +1,13 @@
 package main
 
 import (
-	"errors"
-	"fmt"
 	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"k8s-pillar-ls/analysis"
-	"k8s-pillar-ls/analysis/config"
-	"k8s-pillar-ls/analysis/migrate"
-	"k8s-pillar-ls/analysis/source"
-	"k8s-pillar-ls/schema"
+	"k8s-pillar-ls/internal/memory"
 )
 
 func migrateCommand() *cobra.Command {
@@ -27,51 +22,28 @@ the changes are printed as a unified diff, and the summary goes to standard erro
   k8s-pillar-ls migrate --to enabled --write`,
 	}
 	output := addOutput(command, "text", "text", "json")
-	to := addChoice(command, "to", "", []string{string(schema.CNIs), string(schema.Enabled)}, "the target layout (needed unless the config, the formula or the model says which)")
+	to := addChoice(command, "to", "", []string{string(analysis.CNIsLayout), string(analysis.EnabledLayout)}, "the target layout (needed unless the config, the formula or the model says which)")
 	write := command.Flags().Bool("write", false, "change the files")
 	command.RunE = func(command *cobra.Command, args []string) error {
-		migrations, err := planMigrations(command, args, schema.Layout(to.value))
+		memory.TuneForCommand()
+		scope, err := analysis.OpenScope(args)
+		if err != nil {
+			return err
+		}
+		migrations, err := scope.Migrate(command.Context(), analysis.Layout(to.value))
 		if err != nil {
 			return err
 		}
 		if *write {
-			var rewrites []source.Rewrite
-			for _, migration := range migrations {
-				rewrites = append(rewrites, migration.Rewrites...)
-			}
 			ctx, stop := holdSignals(command.Context())
 			defer stop()
-			if err := source.WriteAll(ctx, rewrites); err != nil {
+			if err := scope.Write(ctx, migrations); err != nil {
 				return err
 			}
 		}
 		return printMigrations(output, migrations, *write)
 	}
 	return command
-}
-
-func planMigrations(command *cobra.Command, args []string, to schema.Layout) ([]*analysis.Migration, error) {
-	scope, err := openScope(args)
-	if err != nil {
-		return nil, err
-	}
-	var migrations []*analysis.Migration
-	for _, snapshot := range scope.snapshots {
-		checked, err := snapshot.Check(command.Context(), nil)
-		if err != nil {
-			return nil, err
-		}
-		wants := func(path string) bool { return scope.holds(snapshot.Model, path) && !snapshot.Config.Excludes(path) }
-		migration, err := checked.Migrate(command.Context(), migrate.Request{To: to, Wants: wants})
-		if errors.As(err, new(*migrate.UndecidedError)) {
-			return nil, fmt.Errorf("%w. Choose with --to enabled or --to cnis, or set layout in %s", err, config.FileName)
-		}
-		if err != nil {
-			return nil, err
-		}
-		migrations = append(migrations, migration)
-	}
-	return migrations, scope.requireFiles("migrate")
 }
 
 func printMigrations(output output, migrations []*analysis.Migration, written bool) error {

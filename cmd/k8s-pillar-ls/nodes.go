@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"os"
 
-	"github.com/spf13/cobra"
+	"k8s-pillar-ls/internal/memory"
 
-	"k8s-pillar-ls/analysis/model"
+	"github.com/spf13/cobra"
 )
 
 const cutShortNote = "Nodes past a limit are left out [limit-exceeded]. k8s-pillar-ls check shows where."
@@ -20,20 +20,17 @@ func nodesCommand() *cobra.Command {
 	}
 	root, output := addRoot(command), addOutput(command, "text", "text", "json")
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		snapshot, err := root.openWhole()
+		memory.TuneForCommand()
+		snapshot, err := root.open()
 		if err != nil {
 			return err
 		}
-		nodes, err := snapshot.ListMachines(command.Context())
+		nodes, isCutShort, err := snapshot.ListMachines(command.Context())
 		if err != nil {
 			return err
 		}
-		if len(nodes) == 0 {
-			return noNodes(snapshot.Model)
-		}
-		out := output.printer(os.Stdout)
+		out, notes := output.printer(os.Stdout), output.printer(os.Stderr)
 		out.Nodes(nodes, output.isJSON())
-		notes, isCutShort := output.printer(os.Stderr), model.MayBeCutShort(nodes)
 		if isCutShort {
 			notes.Line(cutShortNote)
 		}

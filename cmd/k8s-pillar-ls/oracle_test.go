@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"fmt"
 	"maps"
 	"os"
@@ -14,12 +13,21 @@ import (
 	"testing"
 )
 
-// shared returns a path in the folder of real models beside the checkout, or skips the test.
+// skip fails in CI, where a comparison that is not made must not pass for one that holds.
+func skip(t testing.TB, reason string) {
+	t.Helper()
+	if os.Getenv("CI") != "" {
+		t.Fatal(reason)
+	}
+	t.Skip(reason)
+}
+
+// shared returns a path in the folder of real models beside the checkout. A test that calls it is named TestShared….
 func shared(t testing.TB, name string) string {
 	t.Helper()
 	path := must(filepath.Abs(filepath.Join("../../../shared", name)))(t)
 	if _, err := os.Stat(path); err != nil {
-		t.Skipf("../shared/%s is absent", name)
+		skip(t, "../shared/"+name+" is absent")
 	}
 	return path
 }
@@ -30,7 +38,7 @@ func oraclePath(t testing.TB) string {
 	t.Helper()
 	path := shared(t, "tools/reclass-oracle")
 	if exec.Command(python, "-c", "import reclass").Run() != nil {
-		t.Skip("reclass is not installed; Debian has it as python3-reclass")
+		skip(t, "reclass is not installed; Debian has it as python3-reclass")
 	}
 	return path
 }
@@ -45,17 +53,12 @@ type oracleNode struct {
 	Leaked bool
 }
 
-// askOracleAboutEach calls visit with reclass's answer for each model, as soon as it has it.
-func askOracleAboutEach(t *testing.T, dirs []string, visit func(i int, nodes map[string]oracleNode)) {
+// askOracleAboutEach returns reclass's answer for each model, as a line of JSON.
+func askOracleAboutEach(t *testing.T, dirs []string) []string {
 	t.Helper()
 	batch := exec.Command(python, append([]string{"-B", "testdata/oracle_batch.py", oraclePath(t)}, dirs...)...)
 	batch.Stderr = os.Stderr
-	answers := bufio.NewReader(must(batch.StdoutPipe())(t))
-	check(t, batch.Start())
-	for i := range dirs {
-		visit(i, decodeJSON[struct{ Nodes map[string]oracleNode }](t, must(answers.ReadString('\n'))(t)).Nodes)
-	}
-	check(t, batch.Wait())
+	return slices.Collect(strings.Lines(string(must(batch.Output())(t))))
 }
 
 // rulesForCrashes names the rules for the failures that the oracle reports by their Python name.
@@ -66,30 +69,54 @@ var rulesForCrashes = map[string][]string{
 	"ExpressionError": {"reference-syntax"}, "class-cycle": {"class-cycle", "reference-cycle"},
 }
 
-func TestRandomModelsAgreeWithReclass(t *testing.T) {
-	t.Parallel()
-	const batchSize = 200
-	tally, disagreements := map[string]int{}, 0
-	for first := 0; first < batchSize**rounds && disagreements < 10; first += batchSize {
-		root, dirs := t.TempDir(), []string{}
-		for seed := first; seed < first+batchSize; seed++ {
-			dirs = append(dirs, randomModel(seed).write(t, filepath.Join(root, strconv.Itoa(seed))))
-		}
-		askOracleAboutEach(t, dirs, func(i int, want map[string]oracleNode) {
-			got, findings := runJSON[renderOutput](t, dirs[i], "render").Nodes, runJSON[checkOutput](t, dirs[i], "check").Findings
-			for name, node := range want {
-				verdict, agrees := compareWithOracle(name, got[name], node, findings)
-				tally[verdict]++
-				if !agrees {
-					disagreements++
-					t.Errorf("seed %d, node %s: %s: %s\n%s", first+i, name, verdict, differences("", got[name], node.renderedNode), randomModel(first+i))
-				}
-			}
-		})
-		check(t, os.RemoveAll(root))
+const (
+	batchSize = 200
+	// recording holds reclass's answers for the first batch of seeded models, a line for each.
+	recording = "testdata/reclass_answers.jsonl"
+)
+
+func writeRandomModels(t *testing.T, first int) (dirs []string) {
+	root := t.TempDir()
+	for seed := first; seed < first+batchSize; seed++ {
+		dirs = append(dirs, randomModel(seed).write(t, filepath.Join(root, strconv.Itoa(seed))))
 	}
-	t.Logf("%d models: %v", batchSize**rounds, tally)
-	if !t.Failed() && tally["equal values"] < batchSize**rounds {
+	return dirs
+}
+
+func TestRandomModelsAgreeWithRecordedAnswers(t *testing.T) {
+	t.Parallel()
+	dirs := writeRandomModels(t, 0)
+	if *update {
+		check(t, os.WriteFile(recording, []byte(strings.Join(askOracleAboutEach(t, dirs), "")), 0o644))
+	}
+	requireAgreement(t, dirs, slices.Collect(strings.Lines(string(must(os.ReadFile(recording))(t)))))
+}
+
+func TestSharedOracleAgreesOnRandomModels(t *testing.T) {
+	t.Parallel()
+	for batch := 1; batch <= *rounds && !t.Failed(); batch++ {
+		t.Run(strconv.Itoa(batch), func(t *testing.T) {
+			dirs := writeRandomModels(t, batch*batchSize)
+			requireAgreement(t, dirs, askOracleAboutEach(t, dirs))
+		})
+	}
+}
+
+func requireAgreement(t *testing.T, dirs, answers []string) {
+	tally := map[string]int{}
+	for i, dir := range dirs {
+		got := runJSON[renderOutput](t, dir, "render").Nodes
+		findings := runJSON[checkOutput](t, dir, "check").Findings
+		for name, want := range decodeJSON[struct{ Nodes map[string]oracleNode }](t, answers[i]).Nodes {
+			verdict, agrees := compareWithOracle(name, got[name], want, findings)
+			tally[verdict]++
+			if !agrees {
+				t.Errorf("seed %s, node %s: %s: %s\n%s", filepath.Base(dir), name, verdict, differences("", got[name], want.renderedNode), readFiles(t, dir))
+			}
+		}
+	}
+	t.Logf("%d models: %v", len(dirs), tally)
+	if !t.Failed() && tally["equal values"] < len(dirs) {
 		t.Errorf("too few nodes resolve for the test to mean much: %v", tally)
 	}
 }

@@ -2,16 +2,14 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"k8s-pillar-ls/analysis/inventory"
-	"k8s-pillar-ls/analysis/model"
-	"k8s-pillar-ls/analysis/reclass"
-	"k8s-pillar-ls/analysis/words"
+	"k8s-pillar-ls/analysis"
+	"k8s-pillar-ls/cmd/k8s-pillar-ls/internal/report"
+	"k8s-pillar-ls/internal/memory"
+	"k8s-pillar-ls/internal/words"
 )
 
 func renderCommand() *cobra.Command {
@@ -25,55 +23,44 @@ Without a name it prints every node but the stand-ins for machines that register
 	root, output := addRoot(command), addOutput(command, "yaml", "yaml", "json")
 	command.ValidArgsFunction = root.completeNodes
 	command.RunE = func(command *cobra.Command, names []string) error {
-		open := root.open
 		if len(names) == 0 {
-			open = root.openWhole
+			memory.TuneForCommand()
+		} else {
+			memory.Tune()
 		}
-		snapshot, err := open()
+		snapshot, err := root.open()
 		if err != nil {
 			return err
 		}
-		nodes, isCutShort, err := nodesToRender(command.Context(), snapshot.Model, names)
+		rendering, err := snapshot.Render(command.Context(), names)
 		if err != nil {
 			return err
 		}
 		out, notes := output.printer(os.Stdout), output.printer(os.Stderr)
-		out.Render(command.Context(), snapshot.Model, nodes, output.isJSON())
-		failing, incomplete := 0, 0
-		for _, node := range nodes {
-			if snapshot.Failure(node) != nil {
-				failing++
-			} else if node.Pillar.IsPartial() || slices.ContainsFunc(node.Pillar.Absent(), func(i reclass.Include) bool { return !i.Ignored }) {
-				incomplete++
-			}
-		}
-		if incomplete > 0 {
-			notes.Line("Incomplete: %s. Absent service classes are skipped, and references into them stay as they are written.", words.Count(incomplete, "node"))
-		}
-		if failing > 0 {
-			notes.Line("Not rendered: %s. k8s-pillar-ls check shows why.", words.Count(failing, "node"))
-		}
-		if isCutShort {
-			notes.Line(cutShortNote)
-		}
-		return cmp.Or(out.Flush(), finish(notes, failing > 0 || isCutShort))
+		out.Render(command.Context(), rendering.Nodes, output.isJSON())
+		hasFaults := noteShortfalls(notes, rendering)
+		return cmp.Or(out.Flush(), finish(notes, hasFaults))
 	}
 	return command
 }
 
-func nodesToRender(ctx context.Context, m *model.Model, names []string) (nodes []*model.Node, isCutShort bool, err error) {
-	if len(names) > 0 {
-		slices.Sort(names)
-		nodes, err = resolveNodes(ctx, m, slices.Compact(names))
-		return nodes, false, err
+func noteShortfalls(notes *report.Printer, rendering *analysis.Rendering) (hasFaults bool) {
+	failing, incomplete := 0, 0
+	for _, node := range rendering.Nodes {
+		if node.Failure != nil {
+			failing++
+		} else if node.IsIncomplete {
+			incomplete++
+		}
 	}
-	nodes, err = m.ResolveMachines(ctx)
-	isCutShort = model.MayBeCutShort(nodes)
-	nodes = slices.DeleteFunc(nodes, func(node *model.Node) bool {
-		return node.Origin == inventory.Mapping || node.ID != node.Pillar.Node.Name
-	})
-	if err == nil && len(nodes) == 0 {
-		err = noNodes(m)
+	if incomplete > 0 {
+		notes.Line("Incomplete: %s. Absent service classes are skipped, and references into them stay as they are written.", words.Count(incomplete, "node"))
 	}
-	return slices.CompactFunc(nodes, func(a, b *model.Node) bool { return a.ID == b.ID }), isCutShort, err
+	if failing > 0 {
+		notes.Line("Not rendered: %s. k8s-pillar-ls check shows why.", words.Count(failing, "node"))
+	}
+	if rendering.IsCutShort {
+		notes.Line(cutShortNote)
+	}
+	return failing > 0 || rendering.IsCutShort
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"k8s-pillar-ls/cmd/k8s-pillar-ls/internal/lsp"
+	"k8s-pillar-ls/internal/memory"
 )
 
 func serveCommand() *cobra.Command {
@@ -15,8 +16,8 @@ func serveCommand() *cobra.Command {
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(command *cobra.Command, _ []string) error {
-			fitHeapTo := prepareForWholeModel(serverStretch)
-			if orderly := lsp.Serve(command.Context(), os.Stdin, os.Stdout, version(), fitHeapTo); !orderly {
+			memory.TuneForServer()
+			if orderly := lsp.Serve(command.Context(), os.Stdin, os.Stdout, version()); !orderly {
 				return exitStatus(1)
 			}
 			return nil

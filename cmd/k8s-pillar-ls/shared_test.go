@@ -12,7 +12,7 @@ import (
 	"testing"
 )
 
-// These tests read the real models in ../shared, and skip where that is absent.
+// These tests read the real models in ../shared, and make test leaves them out where that is absent.
 
 func copyOf(t *testing.T, name string) string {
 	t.Helper()
@@ -32,7 +32,7 @@ func labByReclass(t *testing.T) map[string]renderedNode {
 	return labAnswer.nodes
 }
 
-func TestLabRendersAsReclassDoes(t *testing.T) {
+func TestSharedLabRendersAsReclassDoes(t *testing.T) {
 	t.Parallel()
 	want := labByReclass(t)
 	withoutNodes := copyOf(t, "models/lab")
@@ -50,7 +50,7 @@ func TestLabRendersAsReclassDoes(t *testing.T) {
 	}
 }
 
-func TestBugReportCases(t *testing.T) {
+func TestSharedBugReportCases(t *testing.T) {
 	t.Parallel()
 	for _, dir := range must(filepath.Glob(filepath.Join(shared(t, "cases"), "*")))(t) {
 		got := runJSON[renderOutput](t, dir, "render").Nodes
@@ -63,7 +63,7 @@ func TestBugReportCases(t *testing.T) {
 	}
 }
 
-func TestLabFindings(t *testing.T) {
+func TestSharedLabFindings(t *testing.T) {
 	t.Parallel()
 	lab := shared(t, "models/lab")
 	places, broken := map[string]map[string]bool{}, map[string]bool{}
@@ -89,7 +89,7 @@ func TestLabFindings(t *testing.T) {
 	}
 }
 
-func TestLabAsOnALaptop(t *testing.T) {
+func TestSharedLabAsOnALaptop(t *testing.T) {
 	t.Parallel()
 	dir := copyOf(t, "models/lab")
 	unresolved := func() (messages []string) {
@@ -124,7 +124,7 @@ func editFile(t *testing.T, dir, name, old, text string) {
 	files{name: strings.Replace(before, old, text, 1)}.write(t, dir)
 }
 
-func TestLabMigrates(t *testing.T) {
+func TestSharedLabMigrates(t *testing.T) {
 	t.Parallel()
 	before := labByReclass(t)
 	for _, target := range []string{"cnis", "enabled"} {
@@ -150,7 +150,7 @@ func networksOf(t *testing.T, pillar string) []any {
 	return []any{at(parameters, "kubernetes", "master", "network"), at(parameters, "kubernetes", "pool", "network")}
 }
 
-func TestPillarsMigrateToWhatTheirAuthorsWrote(t *testing.T) {
+func TestSharedPillarsMigrateToWhatTheirAuthorsWrote(t *testing.T) {
 	t.Parallel()
 	for _, target := range []string{"cnis", "enabled"} {
 		authors := readFiles(t, shared(t, "models/pillars/"+target))
@@ -179,7 +179,7 @@ func TestPillarsMigrateToWhatTheirAuthorsWrote(t *testing.T) {
 	}
 }
 
-func TestLoneClasses(t *testing.T) {
+func TestSharedLoneClasses(t *testing.T) {
 	t.Parallel()
 	dir := copyOf(t, "models/lone-classes")
 	rules := func() map[string]int {
@@ -228,7 +228,7 @@ var labEdits = [][3]string{
 	{"nodes/_generated/ctl03.k8s-ha-calico.local.yml", "", "environment: dev\n"},
 }
 
-func TestDiffNamesTheNodesThatReclassChanges(t *testing.T) {
+func TestSharedDiffNamesTheNodesThatReclassChanges(t *testing.T) {
 	t.Parallel()
 	before, dir := labByReclass(t), copyOf(t, "models/lab")
 	for _, repository := range []string{filepath.Join(dir, "classes/system"), dir} {

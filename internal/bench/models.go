@@ -97,6 +97,6 @@ func (m *models) queries() string {
 
 // peerSchemas writes the network schema as one for class files, and returns the peer's setting for it.
 func (m *models) peerSchemas() map[string]any {
-	dir := m.write("schemas", map[string]string{"network.json": schema.JSON, "class.json": `{"properties": {"parameters": {"$ref": "network.json"}}}`})
+	dir := m.write("schemas", map[string]string{"network.json": schema.NetworkJSON, "class.json": `{"properties": {"parameters": {"$ref": "network.json"}}}`})
 	return map[string]any{filepath.Join(dir, "class.json"): "*.yml"}
 }

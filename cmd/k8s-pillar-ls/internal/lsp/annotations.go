@@ -3,17 +3,17 @@ package lsp
 import (
 	"context"
 
-	"go.lsp.dev/protocol"
+	"k8s-pillar-ls/analysis"
 
-	"k8s-pillar-ls/analysis/ide"
+	"go.lsp.dev/protocol"
 )
 
 func (s *server) inlayHints(params *protocol.InlayHintParams) reply {
-	return s.askChecked(params.TextDocument.URI, func(ctx context.Context, q *question, view *ide.View) (any, error) {
+	return s.askChecked(params.TextDocument.URI, func(ctx context.Context, q *question, view analysis.View) (any, error) {
 		hints := []protocol.InlayHint{}
-		for _, hint := range view.Hints(ctx, q.at(params.Range.Start), q.at(params.Range.End)) {
+		for _, hint := range view.InlayHints(ctx, q.at(params.Range.Start), q.at(params.Range.End)) {
 			hints = append(hints, protocol.InlayHint{
-				Position: q.position(q.file.Source(), hint.Offset), Label: protocol.String(hint.Label), PaddingLeft: new(true), PaddingRight: &hint.InText,
+				Position: q.position(q.document.File(), hint.Offset), Label: protocol.String(hint.Label), PaddingLeft: new(true), PaddingRight: &hint.InText,
 			})
 		}
 		return hints, ctx.Err()
@@ -21,7 +21,7 @@ func (s *server) inlayHints(params *protocol.InlayHintParams) reply {
 }
 
 func (s *server) codeLenses(params *protocol.CodeLensParams) reply {
-	return s.askChecked(params.TextDocument.URI, func(_ context.Context, q *question, view *ide.View) (any, error) {
+	return s.askChecked(params.TextDocument.URI, func(_ context.Context, q *question, view analysis.View) (any, error) {
 		lenses := []protocol.CodeLens{}
 		add := func(title, name string, arguments ...string) {
 			lenses = append(lenses, protocol.CodeLens{Command: command(title, name, append([]string{string(params.TextDocument.URI)}, arguments...)...)})
@@ -34,26 +34,26 @@ func (s *server) codeLenses(params *protocol.CodeLensParams) reply {
 			return lenses, nil
 		}
 		add(reach, pinNode)
-		switch pinned := view.Machine(view.Pinned); {
-		case pinned == nil:
+		switch pinned, includesFile := view.PinnedNode(); {
+		case pinned == "":
 			add("Pin a node", pinNode)
-		case view.Merges(pinned, q.file):
-			add("Unpin "+pinned.ID, pinNode, "")
+		case includesFile:
+			add("Unpin "+pinned, pinNode, "")
 		default:
-			add("Unpin "+pinned.ID+", which does not include this", pinNode, "")
+			add("Unpin "+pinned+", which does not include this", pinNode, "")
 		}
 		add("Show rendered pillar", showPillar)
 		return lenses, nil
 	})
 }
 
-var tokenTypes = [...]string{ide.Punctuation: "macro", ide.PathPart: "namespace", ide.PathEnd: "variable", ide.ClassName: "class"}
+var tokenTypes = [...]string{analysis.PunctuationToken: "macro", analysis.PathPartToken: "namespace", analysis.PathEndToken: "variable", analysis.ClassNameToken: "class"}
 
 func (s *server) semanticTokens(params *protocol.SemanticTokensParams) reply {
 	return s.ask(params.TextDocument.URI, func(_ context.Context, q *question) (any, error) {
 		data := []uint32{}
 		var previous protocol.Position
-		for _, token := range ide.Tokens(q.file.Content()) {
+		for _, token := range q.document.Tokens() {
 			span := q.span(token.Span)
 			if span.Start.Line != previous.Line {
 				previous.Character = 0

@@ -8,7 +8,6 @@ import (
 	"go.lsp.dev/uri"
 
 	"k8s-pillar-ls/analysis"
-	"k8s-pillar-ls/analysis/source"
 )
 
 // A document is a file that the editor has open.
@@ -48,7 +47,7 @@ func (s *server) didChange(params *didChangeParams) {
 		for _, change := range params.ContentChanges {
 			start, end := 0, len(d.text)
 			if change.Range != nil {
-				file, at := source.NewFile("", d.text), positions{utf8: s.client.utf8, open: map[string]document{"": d}}
+				file, at := analysis.NewFile("", d.text), positions{utf8: s.client.utf8, open: map[string]document{"": d}}
 				start, end = at.offset(file, change.Range.Start), at.offset(file, change.Range.End)
 			}
 			d.text = d.text[:min(start, end)] + change.Text + d.text[max(start, end):]
@@ -82,7 +81,8 @@ func (s *server) editDocument(address uri.URI, edit func(d document, isOpen bool
 	if isOpen {
 		open[path] = after
 		s.workspace.SetText(path, after.text)
-	} else if delete(open, path); wasOpen {
+	} else if wasOpen {
+		delete(open, path)
 		s.workspace.Close(path)
 	}
 	s.publisher.wake()

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"slices"
 	"syscall"
@@ -13,36 +12,7 @@ import (
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
-
-	"k8s-pillar-ls/analysis"
 )
-
-// capabilities holds what the client can do, as far as it matters here. What it leaves out, it cannot.
-type capabilities struct {
-	General struct{ PositionEncodings []string }
-	Window  struct {
-		WorkDoneProgress bool
-		ShowDocument     struct{ Support bool }
-	}
-	Workspace struct {
-		WorkspaceEdit         struct{ DocumentChanges bool }
-		DidChangeWatchedFiles struct{ DynamicRegistration bool }
-		InlayHint, CodeLens   struct{ RefreshSupport bool }
-	}
-	TextDocument struct {
-		Hover      struct{ ContentFormat []string }
-		Definition struct{ LinkSupport bool }
-		Completion struct {
-			CompletionItem struct{ SnippetSupport, LabelDetailsSupport bool }
-		}
-		CodeAction     struct{ DisabledSupport bool }
-		DocumentSymbol struct{ HierarchicalDocumentSymbolSupport bool }
-	}
-	// Experimental is where the product's own editor plugins ask for its status notification, and for digests in edits.
-	Experimental struct{ PillarStatus, PillarTexts bool }
-
-	utf8 bool
-}
 
 // initializeParams is read leniently, so that one odd capability does not cost the whole session.
 type initializeParams struct {
@@ -72,13 +42,6 @@ func (s *server) initialize(raw *protocol.LSPAny) reply {
 		roots = append(roots, uri.File(params.RootPath))
 	}
 	s.workspace.ChangeFolders(pathsOf(roots), nil)
-	var snapshots []*analysis.Snapshot
-	for _, project := range s.workspace.Projects() {
-		if project.Snapshot != nil {
-			snapshots = append(snapshots, project.Snapshot)
-		}
-	}
-	s.willRead(snapshots...)
 	s.phase.Store(int32(running))
 	// A client in another container has a number that means nothing here.
 	if params.ProcessID > 0 && isRunning(params.ProcessID) {
@@ -86,35 +49,9 @@ func (s *server) initialize(raw *protocol.LSPAny) reply {
 	}
 	return func(context.Context) (any, error) {
 		return &protocol.InitializeResult{
-			Capabilities: serverCapabilities(encoding),
+			Capabilities: s.client.offer(encoding),
 			ServerInfo:   protocol.ServerInfo{Name: serverName, Version: protocol.NewOptional(s.version)},
 		}, nil
-	}
-}
-
-func serverCapabilities(encoding protocol.PositionEncodingKind) protocol.ServerCapabilities {
-	yes := protocol.Boolean(true)
-	return protocol.ServerCapabilities{
-		PositionEncoding:          encoding,
-		TextDocumentSync:          &protocol.TextDocumentSyncOptions{OpenClose: new(true), Save: yes, Change: new(protocol.TextDocumentSyncKindIncremental)},
-		CompletionProvider:        &protocol.CompletionOptions{TriggerCharacters: []string{"{", "<", ":", "[", ".", " "}},
-		HoverProvider:             yes,
-		DefinitionProvider:        yes,
-		ReferencesProvider:        yes,
-		DocumentHighlightProvider: yes,
-		DocumentSymbolProvider:    yes,
-		WorkspaceSymbolProvider:   yes,
-		InlayHintProvider:         yes,
-		CodeLensProvider:          &protocol.CodeLensOptions{},
-		CodeActionProvider:        &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, protocol.CodeActionKindSourceFixAll}},
-		RenameProvider:            &protocol.RenameOptions{PrepareProvider: new(true)},
-		ExecuteCommandProvider:    protocol.ExecuteCommandOptions{Commands: slices.Sorted(maps.Keys(commands))},
-		SemanticTokensProvider: &protocol.SemanticTokensOptions{
-			Legend: protocol.SemanticTokensLegend{TokenTypes: tokenTypes[:], TokenModifiers: []string{}}, Full: yes,
-		},
-		Workspace: &protocol.WorkspaceOptions{
-			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: yes},
-		},
 	}
 }
 

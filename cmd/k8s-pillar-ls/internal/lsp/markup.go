@@ -6,11 +6,11 @@ import (
 
 	"go.lsp.dev/uri"
 
-	"k8s-pillar-ls/analysis/source"
-	"k8s-pillar-ls/analysis/words"
+	"k8s-pillar-ls/analysis"
+	"k8s-pillar-ls/internal/words"
 )
 
-// markdown implements ide.Markup. Model text is always code, in which nothing is a link or a tag.
+// markdown implements analysis.Markup. Model text is always code, in which nothing is a link or a tag.
 type markdown struct{}
 
 var (
@@ -22,7 +22,7 @@ func (markdown) Code(text string) string  { return words.CodeSpan(text) }
 func (markdown) Block(yaml string) string { return words.CodeBlock("yaml", yaml) }
 func (markdown) Prose(text string) string { return markdownProse.Replace(text) }
 
-func (markdown) Link(label string, to source.Span) string {
+func (markdown) Link(label string, to analysis.Span) string {
 	if strings.ContainsFunc(label, func(r rune) bool { return r < ' ' || strings.ContainsRune("\\`*[]<>&!~|", r) }) {
 		label = words.CodeSpan(strings.NewReplacer("[", "(", "]", ")").Replace(label))
 	}
@@ -31,14 +31,14 @@ func (markdown) Link(label string, to source.Span) string {
 
 func (markdown) Join(paragraphs [][]string) string { return join(paragraphs, "  \n") }
 
-// plainText implements ide.Markup for a client without Markdown.
+// plainText implements analysis.Markup for a client without Markdown.
 type plainText struct{}
 
-func (plainText) Code(text string) string                 { return text }
-func (plainText) Block(yaml string) string                { return yaml }
-func (plainText) Prose(text string) string                { return text }
-func (plainText) Link(label string, _ source.Span) string { return label }
-func (plainText) Join(paragraphs [][]string) string       { return join(paragraphs, "\n") }
+func (plainText) Code(text string) string                   { return text }
+func (plainText) Block(yaml string) string                  { return yaml }
+func (plainText) Prose(text string) string                  { return text }
+func (plainText) Link(label string, _ analysis.Span) string { return label }
+func (plainText) Join(paragraphs [][]string) string         { return join(paragraphs, "\n") }
 
 func join(paragraphs [][]string, lineBreak string) string {
 	texts := make([]string, len(paragraphs))

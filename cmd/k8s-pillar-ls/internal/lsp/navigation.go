@@ -4,28 +4,28 @@ import (
 	"context"
 	"slices"
 
-	"go.lsp.dev/protocol"
+	"k8s-pillar-ls/analysis"
 
-	"k8s-pillar-ls/analysis/ide"
+	"go.lsp.dev/protocol"
 )
 
 func (s *server) hover(params *protocol.HoverParams) reply {
-	kind, markup := protocol.MarkupKindPlainText, ide.Markup(plainText{})
+	kind, markup := protocol.MarkupKindPlainText, analysis.Markup(plainText{})
 	if slices.Contains(s.client.TextDocument.Hover.ContentFormat, string(protocol.MarkupKindMarkdown)) {
 		kind, markup = protocol.MarkupKindMarkdown, markdown{}
 	}
-	return s.askAtOnce(params.TextDocument.URI, func(q *question, view *ide.View) (any, bool) {
-		hover, holds := view.Hover(q.at(params.Position), markup)
+	return s.askChecked(params.TextDocument.URI, func(_ context.Context, q *question, view analysis.View) (any, error) {
+		hover := view.Hover(q.at(params.Position), markup)
 		if hover == nil {
-			return nil, holds
+			return nil, nil
 		}
-		return &protocol.Hover{Contents: &protocol.MarkupContent{Kind: kind, Value: hover.Text}, Range: new(q.span(hover.Span))}, holds
+		return &protocol.Hover{Contents: &protocol.MarkupContent{Kind: kind, Value: hover.Text}, Range: new(q.span(hover.Span))}, nil
 	})
 }
 
 func (s *server) definition(params *protocol.DefinitionParams) reply {
-	return s.askAtOnce(params.TextDocument.URI, func(q *question, view *ide.View) (any, bool) {
-		origin, places, holds := view.Definition(q.at(params.Position))
+	return s.askChecked(params.TextDocument.URI, func(_ context.Context, q *question, view analysis.View) (any, error) {
+		origin, places := view.Definition(q.at(params.Position))
 		locations, links := []protocol.Location{}, []protocol.LocationLink{}
 		for _, place := range places {
 			if to := q.location(place); s.client.TextDocument.Definition.LinkSupport {
@@ -35,14 +35,14 @@ func (s *server) definition(params *protocol.DefinitionParams) reply {
 			}
 		}
 		if len(links) > 0 {
-			return links, holds
+			return links, nil
 		}
-		return locations, holds
+		return locations, nil
 	})
 }
 
 func (s *server) references(params *protocol.ReferenceParams) reply {
-	return s.askChecked(params.TextDocument.URI, func(_ context.Context, q *question, view *ide.View) (any, error) {
+	return s.askChecked(params.TextDocument.URI, func(_ context.Context, q *question, view analysis.View) (any, error) {
 		locations := []protocol.Location{}
 		for _, found := range view.Occurrences(q.at(params.Position), true) {
 			if params.Context.IncludeDeclaration || !found.IsDefinition {
@@ -54,7 +54,7 @@ func (s *server) references(params *protocol.ReferenceParams) reply {
 }
 
 func (s *server) highlights(params *protocol.DocumentHighlightParams) reply {
-	return s.askChecked(params.TextDocument.URI, func(_ context.Context, q *question, view *ide.View) (any, error) {
+	return s.askChecked(params.TextDocument.URI, func(_ context.Context, q *question, view analysis.View) (any, error) {
 		highlights := []protocol.DocumentHighlight{}
 		for _, found := range view.Occurrences(q.at(params.Position), false) {
 			kind := protocol.DocumentHighlightKindRead
@@ -68,13 +68,13 @@ func (s *server) highlights(params *protocol.DocumentHighlightParams) reply {
 }
 
 var symbolKinds = [...]protocol.SymbolKind{
-	ide.KeySymbol: protocol.SymbolKindProperty, ide.MappingSymbol: protocol.SymbolKindNamespace, ide.ListSymbol: protocol.SymbolKindArray,
-	ide.ParameterSymbol: protocol.SymbolKindVariable, ide.ClassSymbol: protocol.SymbolKindClass, ide.NodeSymbol: protocol.SymbolKindModule,
+	analysis.KeySymbol: protocol.SymbolKindProperty, analysis.MappingSymbol: protocol.SymbolKindNamespace, analysis.ListSymbol: protocol.SymbolKindArray,
+	analysis.ParameterSymbol: protocol.SymbolKindVariable, analysis.ClassSymbol: protocol.SymbolKindClass, analysis.NodeSymbol: protocol.SymbolKindModule,
 }
 
 func (s *server) documentSymbols(params *protocol.DocumentSymbolParams) reply {
 	return s.ask(params.TextDocument.URI, func(_ context.Context, q *question) (any, error) {
-		outline := ide.Outline(q.file.Content())
+		outline := q.document.Outline()
 		if s.client.TextDocument.DocumentSymbol.HierarchicalDocumentSymbolSupport {
 			return q.symbolTree(outline), nil
 		}
@@ -82,7 +82,7 @@ func (s *server) documentSymbols(params *protocol.DocumentSymbolParams) reply {
 	})
 }
 
-func (p positions) symbolTree(symbols []ide.Symbol) []protocol.DocumentSymbol {
+func (p positions) symbolTree(symbols []analysis.Symbol) []protocol.DocumentSymbol {
 	tree := make([]protocol.DocumentSymbol, len(symbols))
 	for i, symbol := range symbols {
 		tree[i] = protocol.DocumentSymbol{
@@ -92,7 +92,7 @@ func (p positions) symbolTree(symbols []ide.Symbol) []protocol.DocumentSymbol {
 	return tree
 }
 
-func (p positions) appendSymbols(list []protocol.SymbolInformation, symbols []ide.Symbol) []protocol.SymbolInformation {
+func (p positions) appendSymbols(list []protocol.SymbolInformation, symbols []analysis.Symbol) []protocol.SymbolInformation {
 	for _, symbol := range symbols {
 		base := protocol.BaseSymbolInformation{Name: symbol.Name, Kind: symbolKinds[symbol.Kind], ContainerName: &symbol.Container}
 		list = p.appendSymbols(append(list, protocol.SymbolInformation{BaseSymbolInformation: base, Location: p.location(symbol.Span)}), symbol.Children)
@@ -105,14 +105,14 @@ func (s *server) workspaceSymbols(params *protocol.WorkspaceSymbolParams) reply 
 	return func(ctx context.Context) (any, error) {
 		symbols := []protocol.SymbolInformation{}
 		for _, project := range projects {
-			if project.Snapshot == nil || !project.Snapshot.IsModel() {
+			if !project.IsModel() {
 				continue
 			}
-			report, err := project.Snapshot.Check(ctx, nil)
+			found, err := project.Snapshot.FindSymbols(ctx, params.Query)
 			if err != nil {
 				return nil, err
 			}
-			symbols = at.appendSymbols(symbols, ide.FindSymbols(report, params.Query))
+			symbols = at.appendSymbols(symbols, found)
 		}
 		return symbols, nil
 	}

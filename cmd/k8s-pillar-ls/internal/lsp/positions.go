@@ -6,10 +6,10 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"k8s-pillar-ls/analysis"
+
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
-
-	"k8s-pillar-ls/analysis/source"
 )
 
 // pathOf returns the path of a file URI, or "" for any other.
@@ -38,16 +38,16 @@ type positions struct {
 }
 
 // line returns a line as the client has it. Editors hide a file's BOM, unless they sent it themselves.
-func (p positions) line(file *source.File, number int) source.Span {
+func (p positions) line(file *analysis.File, number int) analysis.Span {
 	line := file.Line(number)
-	if number == 0 && strings.HasPrefix(p.open[file.Path].text, source.BOM) {
+	if number == 0 && strings.HasPrefix(p.open[file.Path].text, analysis.BOM) {
 		line.Start = 0
 	}
 	return line
 }
 
 // offset puts a position that is past the end of its line or file at that end.
-func (p positions) offset(file *source.File, at protocol.Position) int {
+func (p positions) offset(file *analysis.File, at protocol.Position) int {
 	line, left := p.line(file, int(at.Line)), int(at.Character)
 	for i, r := range line.Text() {
 		left -= p.width(r)
@@ -65,7 +65,7 @@ func (p positions) width(r rune) int {
 	return utf16.RuneLen(r)
 }
 
-func (p positions) position(file *source.File, offset int) protocol.Position {
+func (p positions) position(file *analysis.File, offset int) protocol.Position {
 	number := file.LineOf(offset)
 	line := p.line(file, number)
 	width := file.Span(line.Start, max(min(offset, line.End), line.Start)).Width()
@@ -76,10 +76,10 @@ func (p positions) position(file *source.File, offset int) protocol.Position {
 	return protocol.Position{Line: uint32(number), Character: uint32(character)}
 }
 
-func (p positions) span(span source.Span) protocol.Range {
+func (p positions) span(span analysis.Span) protocol.Range {
 	return protocol.Range{Start: p.position(span.File, span.Start), End: p.position(span.File, span.End)}
 }
 
-func (p positions) location(span source.Span) protocol.Location {
+func (p positions) location(span analysis.Span) protocol.Location {
 	return protocol.Location{URI: uri.File(span.File.Path), Range: p.span(span)}
 }

@@ -18,7 +18,7 @@ var progressTokens atomic.Int32
 // showProgress reports on the first check of a model, and on any later one that takes a while.
 // The check never waits for the client.
 func (s *server) showProgress(project analysis.Project) (update func(done, total int), finish func()) {
-	if !s.client.Window.WorkDoneProgress || project.Snapshot.Checked() != nil {
+	if !s.client.Window.WorkDoneProgress || !project.IsModel() || project.Snapshot.IsChecked() {
 		return nil, func() {}
 	}
 	var done, total atomic.Int64
@@ -36,8 +36,9 @@ func (s *server) showProgress(project analysis.Project) (update func(done, total
 			return false
 		}
 	}
+	isLoaded := project.Snapshot.IsLoaded()
 	go func() {
-		if project.Earlier != nil && isOverAfter(time.Second) {
+		if isLoaded && isOverAfter(time.Second) {
 			return
 		}
 		ctx, cancel := context.WithTimeout(s.lifetime, time.Minute)

@@ -32,10 +32,9 @@ const (
 )
 
 type server struct {
-	version  string
-	willRead func(...*analysis.Snapshot)
-	stream   *stream
-	conn     jsonrpc2.Conn
+	version string
+	stream  *stream
+	conn    jsonrpc2.Conn
 	// lifetime ends when the server does.
 	lifetime context.Context
 	exit     context.CancelFunc
@@ -59,9 +58,8 @@ type handler func(s *server, params []byte) (reply, error)
 type reply func(ctx context.Context) (any, error)
 
 // Serve speaks the protocol until the client leaves. It reports whether the client asked it to shut down first.
-// willRead is told of the models in the client's first folders, before their files are read.
-func Serve(ctx context.Context, in io.Reader, out io.Writer, version string, willRead func(...*analysis.Snapshot)) bool {
-	s := &server{version: version, willRead: willRead, watcher: newWatcher()}
+func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) bool {
+	s := &server{version: version, watcher: newWatcher()}
 	s.workspace = analysis.NewWorkspace(s.watcher)
 	s.lifetime, s.exit = context.WithCancel(context.WithValue(ctx, ownMessage{}, true))
 	s.stream = newStream(in, out)
@@ -214,6 +212,7 @@ var handlers = map[string]handler{
 	protocol.MethodTextDocumentDocumentSymbol:         onRequest((*server).documentSymbols),
 	protocol.MethodWorkspaceSymbol:                    onRequest((*server).workspaceSymbols),
 	protocol.MethodTextDocumentCodeAction:             onRequest((*server).codeActions),
+	protocol.MethodCodeActionResolve:                  onRequest((*server).resolveCodeAction),
 	protocol.MethodTextDocumentPrepareRename:          onRequest((*server).prepareRename),
 	protocol.MethodTextDocumentRename:                 onRequest((*server).rename),
 	protocol.MethodWorkspaceExecuteCommand:            onRequest((*server).executeCommand),

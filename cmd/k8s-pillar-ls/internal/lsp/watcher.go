@@ -15,14 +15,12 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"k8s-pillar-ls/analysis"
-	"k8s-pillar-ls/analysis/reclass"
-	"k8s-pillar-ls/analysis/source"
 )
 
 // A watcher is the disk, as the workspace reads it. It starts to watch each path before that is read, so whatever has had
 // a say in a result is noticed when it changes, comes or goes. It uses no CPU while nothing happens.
 type watcher struct {
-	source.Disk
+	analysis.Disk
 	// notifier is nil where the system has none to give.
 	notifier *fsnotify.Watcher
 	// refusal takes the first reason for which something cannot be watched.
@@ -42,7 +40,7 @@ func newWatcher() *watcher {
 	return w
 }
 
-// ReadDir implements source.FS.
+// ReadDir implements analysis.FS.
 func (w *watcher) ReadDir(path string) ([]fs.DirEntry, error) {
 	w.mutex.Lock()
 	w.listed[path] = true
@@ -51,7 +49,7 @@ func (w *watcher) ReadDir(path string) ([]fs.DirEntry, error) {
 	return w.Disk.ReadDir(path)
 }
 
-// ReadFile implements source.FS.
+// ReadFile implements analysis.FS.
 func (w *watcher) ReadFile(path string) (string, error) {
 	w.watch(path)
 	text, err := w.Disk.ReadFile(path)
@@ -61,14 +59,14 @@ func (w *watcher) ReadFile(path string) (string, error) {
 	return text, err
 }
 
-// Stat implements source.FS.
+// Stat implements analysis.FS.
 func (w *watcher) Stat(path string) (fs.FileInfo, error) {
 	w.watch(path)
 	w.watchTarget(path)
 	return w.Disk.Stat(path)
 }
 
-// RealPath implements source.FS.
+// RealPath implements analysis.FS.
 func (w *watcher) RealPath(path string) (string, error) {
 	target, err := w.Disk.RealPath(path)
 	if err == nil {
@@ -129,7 +127,8 @@ const (
 
 // impactOf also ends the watches below a folder that has gone, since another may take its name.
 func (w *watcher) impactOf(path string, cameOrWent bool) impact {
-	isFolder := source.IsFolder(w.Disk, path)
+	info, err := w.Disk.Stat(path)
+	isFolder := err == nil && info.IsDir()
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	isEntry := w.listed[filepath.Dir(path)]
@@ -139,9 +138,9 @@ func (w *watcher) impactOf(path string, cameOrWent bool) impact {
 			w.forget(path)
 		}
 		return changesAnything
-	case isFolder && isEntry && !reclass.SkipsFolder(filepath.Base(path)):
+	case isFolder && isEntry && analysis.MayHoldModelFiles(path):
 		return changesAnything
-	case (isEntry || w.asked[path]) && (reclass.HasModelExtension(path) || analysis.IsPillarName(path)) && filepath.Base(path) != "metadata.yml":
+	case (isEntry || w.asked[path]) && analysis.MayBeModelFile(path) && filepath.Base(path) != "metadata.yml":
 		return changesFile
 	case w.asked[path] && (filepath.Base(path) != ".git" || cameOrWent):
 		return changesAnything
@@ -151,7 +150,7 @@ func (w *watcher) impactOf(path string, cameOrWent bool) impact {
 
 func (w *watcher) forget(top string) {
 	for folder := range w.watched {
-		if source.Within(top, folder) {
+		if analysis.Within(top, folder) {
 			_ = w.notifier.Remove(folder) // the watch of a deleted folder has ended by itself
 			delete(w.watched, folder)
 		}
@@ -161,7 +160,7 @@ func (w *watcher) forget(top string) {
 // run reports changes until ctx ends. Once the system refuses to watch, it says so and looks for itself every few seconds.
 func (w *watcher) run(ctx context.Context, changed func(paths []string, rescan bool), refused func(error)) {
 	// A branch switch is a burst of events, and is taken as one.
-	const quiet, pollPause = 40 * time.Millisecond, 3 * time.Second
+	const quiet, pollPause = 10 * time.Millisecond, 3 * time.Second
 	var events <-chan fsnotify.Event
 	var losses <-chan error
 	if w.notifier != nil {

@@ -3,12 +3,13 @@ package lsp
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"strings"
+
+	"k8s-pillar-ls/analysis"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
-
-	"k8s-pillar-ls/analysis/source"
 )
 
 // A workspaceEdit is the protocol's, with one more member for the product's own plugins.
@@ -27,39 +28,67 @@ type documentEdit struct {
 	Edits []protocol.TextEdit `json:"edits"`
 }
 
-func (s *server) workspaceEdit(at positions, rewrites []source.Rewrite) *workspaceEdit {
+// A fileOperation is the protocol's CreateFile, RenameFile or DeleteFile.
+type fileOperation struct {
+	Kind   string  `json:"kind"`
+	URI    uri.URI `json:"uri,omitzero"`
+	OldURI uri.URI `json:"oldUri,omitzero"`
+	NewURI uri.URI `json:"newUri,omitzero"`
+}
+
+var operationKinds = [...]string{analysis.Modify: "", analysis.Create: "create", analysis.Move: "rename", analysis.Delete: "delete"}
+
+// workspaceEdit fails if the client cannot do all that the rewrites need.
+func (s *server) workspaceEdit(at positions, rewrites []analysis.Rewrite) (*workspaceEdit, error) {
+	supports := s.client.Workspace.WorkspaceEdit
 	result := new(workspaceEdit)
-	isVersioned := s.client.Workspace.WorkspaceEdit.DocumentChanges
-	if !isVersioned {
+	if !supports.DocumentChanges {
 		result.Changes = map[uri.URI][]protocol.TextEdit{}
 	}
 	if s.client.Experimental.PillarTexts {
 		result.Texts = map[uri.URI]string{}
 	}
 	for _, rewrite := range rewrites {
-		address := uri.File(rewrite.File.Path)
-		if result.Texts != nil {
+		address, kind := uri.File(rewrite.File.Path), operationKinds[rewrite.Operation]
+		if kind != "" && !(supports.DocumentChanges && slices.Contains(supports.ResourceOperations, kind)) {
+			return nil, fmt.Errorf("this editor does not let a server %s files", kind)
+		}
+		if result.Texts != nil && rewrite.Operation != analysis.Create {
 			result.Texts[address] = digest(rewrite.File.Text)
 		}
-		if !isVersioned {
+		if supports.DocumentChanges {
+			result.DocumentChanges = append(result.DocumentChanges, at.documentChanges(rewrite)...)
+		} else {
 			result.Changes[address] = at.textEdits(rewrite)
-			continue
 		}
-		change := documentEdit{Edits: at.textEdits(rewrite)}
-		change.TextDocument.URI = address
-		if open, isOpen := at.open[rewrite.File.Path]; isOpen {
-			change.TextDocument.Version = &open.version
-		}
-		result.DocumentChanges = append(result.DocumentChanges, change)
 	}
-	return result
+	return result, nil
 }
 
-func (p positions) textEdits(rewrite source.Rewrite) []protocol.TextEdit {
+func (p positions) documentChanges(rewrite analysis.Rewrite) (changes []any) {
+	address, kind := uri.File(rewrite.File.Path), operationKinds[rewrite.Operation]
+	if rewrite.Operation == analysis.Create || rewrite.Operation == analysis.Delete {
+		changes = append(changes, fileOperation{Kind: kind, URI: address})
+	}
+	if len(rewrite.Edits) > 0 {
+		change := documentEdit{Edits: p.textEdits(rewrite)}
+		change.TextDocument.URI = address
+		if open, isOpen := p.open[rewrite.File.Path]; isOpen {
+			change.TextDocument.Version = &open.version
+		}
+		changes = append(changes, change)
+	}
+	if rewrite.Operation == analysis.Move {
+		changes = append(changes, fileOperation{Kind: kind, OldURI: address, NewURI: uri.File(rewrite.NewPath)})
+	}
+	return changes
+}
+
+func (p positions) textEdits(rewrite analysis.Rewrite) []protocol.TextEdit {
 	var edits []protocol.TextEdit
 	for _, edit := range rewrite.Edits {
 		if edit.Span.Start == 0 && p.line(edit.Span.File, 0).Start > 0 {
-			edit.NewText = strings.TrimPrefix(edit.NewText, source.BOM)
+			edit.NewText = strings.TrimPrefix(edit.NewText, analysis.BOM)
 		}
 		edits = append(edits, protocol.TextEdit{Range: p.span(edit.Span), NewText: edit.NewText})
 	}
@@ -67,5 +96,5 @@ func (p positions) textEdits(rewrite source.Rewrite) []protocol.TextEdit {
 }
 
 func digest(text string) string {
-	return fmt.Sprintf("%x", sha256.Sum256([]byte(source.AsEditorsShow(text))))
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(analysis.AsEditorsShow(text))))
 }

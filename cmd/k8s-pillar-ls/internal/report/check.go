@@ -4,66 +4,19 @@ import (
 	"crypto/sha256"
 	"fmt"
 
-	"k8s-pillar-ls/analysis/baseline"
-	"k8s-pillar-ls/analysis/finding"
-	"k8s-pillar-ls/analysis/model"
-	"k8s-pillar-ls/analysis/words"
+	"k8s-pillar-ls/analysis"
+	"k8s-pillar-ls/internal/words"
 )
 
 // A Check is the outcome of the check command.
 type Check struct {
-	Findings []Finding
-	Summary  Summary
+	*analysis.Report
 	// Version is the product's.
 	Version string
 }
 
-// A Finding is a finding with the model that it is in.
-type Finding struct {
-	*finding.Finding
-	Model *model.Model
-}
-
-// A Summary says what was checked, and what could not be.
-type Summary struct {
-	Nodes int `json:"nodes"`
-	// DerivedNodes counts those of the nodes that have no file.
-	DerivedNodes  int `json:"derivedNodes"`
-	FailingNodes  int `json:"failingNodes"`
-	Classes       int `json:"classes"`
-	UnusedClasses int `json:"unusedClasses"`
-	Pillars       int `json:"pillars"`
-
-	Errors    int `json:"errors"`
-	Warnings  int `json:"warnings"`
-	Infos     int `json:"infos"`
-	Hints     int `json:"hints"`
-	Baselined int `json:"baselined"`
-
-	NotChecked NotChecked `json:"notChecked"`
-	// OtherFailures says why each node fails that no finding names: the cause is outside the paths, or is a value that
-	// only a registering machine will set.
-	OtherFailures []string `json:"otherFailures"`
-}
-
-// NotChecked counts what the model does not allow to be checked.
-type NotChecked struct {
-	// PartialNodes lack a class that might set anything.
-	PartialNodes   int       `json:"partialNodes"`
-	References     int       `json:"references"`
-	AbsentFormulas []string  `json:"absentFormulas"`
-	NodeEntries    int       `json:"nodeEntries"`
-	SkippedFiles   []Skipped `json:"skippedFiles"`
-}
-
-// Skipped is a file that was not checked.
-type Skipped struct {
-	File   string           `json:"file"`
-	Reason model.SkipReason `json:"reason"`
-}
-
 // CheckFormats holds the ways to print a check, by the value of --format.
-var CheckFormats = map[string]func(*Printer, *Check){
+var CheckFormats = map[string]func(*Printer, Check){
 	"text":   (*Printer).checkText,
 	"json":   (*Printer).checkJSON,
 	"sarif":  (*Printer).checkSARIF,
@@ -71,7 +24,7 @@ var CheckFormats = map[string]func(*Printer, *Check){
 	"gitlab": (*Printer).checkGitLab,
 }
 
-func (p *Printer) checkJSON(check *Check) {
+func (p *Printer) checkJSON(check Check) {
 	type related struct {
 		position
 		Message string `json:"message"`
@@ -89,33 +42,78 @@ func (p *Printer) checkJSON(check *Check) {
 	entries := make([]entry, len(check.Findings))
 	for i, f := range check.Findings {
 		end := p.position(f.Span.File, f.Span.End)
-		entries[i] = entry{f.Rule, f.Severity.String(), f.Text(), p.position(f.Span.File, f.Span.Start), end.Line, end.Column, orEmpty(f.Nodes), []related{}}
+		entries[i] = entry{f.Rule, f.Severity.String(), f.Text(), p.position(f.Span.File, f.Span.Start), end.Line, end.Column, orEmpty(f.Nodes()), []related{}}
 		for _, other := range f.Related {
 			entries[i].Related = append(entries[i].Related, related{p.position(other.Span.File, other.Span.Start), other.Message})
 		}
 	}
-	summary := check.Summary
-	summary.OtherFailures = orEmpty(summary.OtherFailures)
-	summary.NotChecked.AbsentFormulas, summary.NotChecked.SkippedFiles = orEmpty(summary.NotChecked.AbsentFormulas), orEmpty(summary.NotChecked.SkippedFiles)
 	p.JSON(struct {
 		Findings []entry `json:"findings"`
-		Summary  Summary `json:"summary"`
-	}{entries, summary})
+		Summary  any     `json:"summary"`
+	}{entries, p.summaryJSON(check.Summary)})
+}
+
+func (p *Printer) summaryJSON(s analysis.Summary) any {
+	type skipped struct {
+		File   string `json:"file"`
+		Reason string `json:"reason"`
+	}
+	type notChecked struct {
+		PartialNodes   int       `json:"partialNodes"`
+		References     int       `json:"references"`
+		AbsentFormulas []string  `json:"absentFormulas"`
+		NodeEntries    int       `json:"nodeEntries"`
+		SkippedFiles   []skipped `json:"skippedFiles"`
+	}
+	gaps := s.NotChecked
+	files := []skipped{}
+	for _, file := range gaps.SkippedFiles {
+		files = append(files, skipped{p.Path(file.Path), file.Reason})
+	}
+	return struct {
+		Nodes         int        `json:"nodes"`
+		DerivedNodes  int        `json:"derivedNodes"`
+		FailingNodes  int        `json:"failingNodes"`
+		Classes       int        `json:"classes"`
+		UnusedClasses int        `json:"unusedClasses"`
+		Pillars       int        `json:"pillars"`
+		Errors        int        `json:"errors"`
+		Warnings      int        `json:"warnings"`
+		Infos         int        `json:"infos"`
+		Hints         int        `json:"hints"`
+		Baselined     int        `json:"baselined"`
+		NotChecked    notChecked `json:"notChecked"`
+		OtherFailures []string   `json:"otherFailures"`
+	}{
+		s.Nodes, s.DerivedNodes, s.FailingNodes, s.Classes, s.UnusedClasses, s.Pillars,
+		s.Errors, s.Warnings, s.Infos, s.Hints, s.Baselined,
+		notChecked{gaps.PartialNodes, gaps.References, orEmpty(gaps.AbsentFormulas), gaps.NodeEntries, files},
+		p.failuresText(s.OtherFailures),
+	}
+}
+
+func (p *Printer) failuresText(failures []analysis.NodeFailure) []string {
+	lines := make([]string, len(failures))
+	for i, failure := range failures {
+		lines[i] = fmt.Sprintf("%s at %s: %s", failure.Node, p.Place(failure.Span), failure.Message)
+	}
+	return lines
 }
 
 // textWithNodes is the message for the formats that have no place for a list of nodes.
-func (f Finding) textWithNodes() string {
-	if len(f.Nodes) == 0 {
+func textWithNodes(f analysis.Reported) string {
+	nodes := f.Nodes()
+	if len(nodes) == 0 {
 		return f.Text()
 	}
-	return fmt.Sprintf("%s (%s: %s)", f.Text(), words.Count(len(f.Nodes), "node"), words.List(f.Nodes, 3))
+	return fmt.Sprintf("%s (%s: %s)", f.Text(), words.Count(len(nodes), "node"), words.List(nodes, 3))
 }
 
 // fingerprints returns a name for each finding that is unique and does not change when lines move.
-func (p *Printer) fingerprints(findings []Finding) []string {
-	prints, seen := make([]string, len(findings)), map[baseline.Identity]int{}
+func (p *Printer) fingerprints(findings []analysis.Reported) []string {
+	prints, seen := make([]string, len(findings)), map[analysis.Identity]int{}
 	for i, f := range findings {
-		identity := baseline.Identify(f.Model, f.Finding)
+		identity := f.Snapshot.Identify(f.Finding)
 		identity.File = p.Path(f.Span.File.Path)
 		prints[i] = fmt.Sprintf("%.16x", sha256.Sum256(fmt.Appendf(nil, "%q %d", identity, seen[identity])))
 		seen[identity]++

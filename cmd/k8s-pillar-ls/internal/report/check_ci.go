@@ -5,25 +5,24 @@ import (
 	"fmt"
 	"strings"
 
-	"k8s-pillar-ls/analysis/finding"
-	"k8s-pillar-ls/analysis/source"
-	"k8s-pillar-ls/analysis/words"
+	"k8s-pillar-ls/analysis"
+	"k8s-pillar-ls/internal/words"
 )
 
 var (
-	githubLevels   = [...]string{finding.Hint: "notice", finding.Info: "notice", finding.Warning: "warning", finding.Error: "error"}
+	githubLevels   = [...]string{analysis.Hint: "notice", analysis.Info: "notice", analysis.Warning: "warning", analysis.Error: "error"}
 	githubData     = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	githubProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 
-	gitlabSeverities = [...]string{finding.Hint: "info", finding.Info: "info", finding.Warning: "minor", finding.Error: "critical"}
+	gitlabSeverities = [...]string{analysis.Hint: "info", analysis.Info: "info", analysis.Warning: "minor", analysis.Error: "critical"}
 )
 
 // fromRepository returns a printer that shows paths as GitHub and GitLab look them up: from the root of the repository.
-func (p *Printer) fromRepository(check *Check) *Printer {
-	dir := source.RepositoryOf(source.Disk{}, p.dir)
+func (p *Printer) fromRepository(check Check) *Printer {
+	dir := analysis.RepositoryOf(p.dir)
 	if len(check.Findings) > 0 {
-		if root := check.Findings[0].Model.Config.Root; dir == "" || !source.Within(dir, root) {
-			dir = source.RepositoryOf(source.Disk{}, root)
+		if root := check.Findings[0].Snapshot.Root(); dir == "" || !analysis.Within(dir, root) {
+			dir = analysis.RepositoryOf(root)
 		}
 	}
 	return &Printer{out: p.out, dir: cmp.Or(dir, p.dir), colour: p.colour}
@@ -33,9 +32,9 @@ func (p *Printer) fromRepository(check *Check) *Printer {
 const annotationsOfALevel = 10
 
 // checkGitHub prints workflow commands, which GitHub Actions shows as annotations. What it would drop is printed as text.
-func (p *Printer) checkGitHub(check *Check) {
+func (p *Printer) checkGitHub(check Check) {
 	p = p.fromRepository(check)
-	var rest []Finding
+	var rest []analysis.Reported
 	counts := map[string]int{}
 	for _, f := range check.Findings {
 		counts[githubLevels[f.Severity]]++
@@ -49,7 +48,7 @@ func (p *Printer) checkGitHub(check *Check) {
 		if start.Line == end.Line {
 			place += fmt.Sprintf(",col=%d,endColumn=%d", start.Column, max(end.Column-1, start.Column))
 		}
-		lines := []string{f.textWithNodes()}
+		lines := []string{textWithNodes(f)}
 		for _, related := range f.Related {
 			lines = append(lines, p.Place(related.Span)+": "+related.Message)
 		}
@@ -58,18 +57,18 @@ func (p *Printer) checkGitHub(check *Check) {
 	if rest != nil {
 		p.Line("GitHub shows only %d annotations of each level for a step. Here are the other %s:\n", annotationsOfALevel, words.Count(len(rest), "finding"))
 	}
-	p.checkText(&Check{Findings: rest, Summary: check.Summary})
+	p.checkText(Check{Report: &analysis.Report{Findings: rest, Summary: check.Summary}})
 }
 
 // checkGitLab prints a Code Quality report.
-func (p *Printer) checkGitLab(check *Check) {
+func (p *Printer) checkGitLab(check Check) {
 	p = p.fromRepository(check)
 	type object = map[string]any
 	issues, fingerprints := []object{}, p.fingerprints(check.Findings)
 	for i, f := range check.Findings {
 		lines := object{"begin": f.Span.Line(), "end": f.Span.File.LineOf(f.Span.End) + 1}
 		issues = append(issues, object{
-			"description": f.textWithNodes(),
+			"description": textWithNodes(f),
 			"check_name":  f.Rule,
 			"fingerprint": fingerprints[i],
 			"severity":    gitlabSeverities[f.Severity],

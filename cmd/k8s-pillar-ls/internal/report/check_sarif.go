@@ -2,26 +2,24 @@ package report
 
 import (
 	"net/url"
-	"slices"
 	"strings"
 
-	"k8s-pillar-ls/analysis/finding"
-	"k8s-pillar-ls/analysis/source"
+	"k8s-pillar-ls/analysis"
 	"k8s-pillar-ls/docs"
 )
 
 var (
-	sarifLevels = [...]string{finding.Hint: "note", finding.Info: "note", finding.Warning: "warning", finding.Error: "error"}
+	sarifLevels = [...]string{analysis.Hint: "note", analysis.Info: "note", analysis.Warning: "warning", analysis.Error: "error"}
 	// In a SARIF message braces mark placeholders, and brackets mark links.
 	sarifText = strings.NewReplacer("{", "{{", "}", "}}", "[", `\[`, "]", `\]`)
 )
 
 // checkSARIF prints SARIF 2.1.0.
-func (p *Printer) checkSARIF(check *Check) {
+func (p *Printer) checkSARIF(check Check) {
 	p = p.fromRepository(check)
 	type object = map[string]any
 	message := func(text string) object { return object{"text": sarifText.Replace(text)} }
-	location := func(span source.Span) object {
+	location := func(span analysis.Span) object {
 		start, end := p.position(span.File, span.Start), p.position(span.File, span.End)
 		return object{"physicalLocation": object{
 			"artifactLocation": object{"uri": (&url.URL{Path: start.File}).String()},
@@ -30,7 +28,9 @@ func (p *Printer) checkSARIF(check *Check) {
 	}
 
 	var rules []object
-	for _, rule := range finding.Rules {
+	positions := map[string]int{}
+	for i, rule := range analysis.Rules() {
+		positions[rule.Name] = i
 		rules = append(rules, object{
 			"id": rule.Name, "shortDescription": message(rule.Summary), "help": message("Run: k8s-pillar-ls rules " + rule.Name),
 			"fullDescription":      message(docs.RuleIntroduction(rule.Name)),
@@ -46,14 +46,14 @@ func (p *Printer) checkSARIF(check *Check) {
 		}
 		results = append(results, object{
 			"ruleId":           f.Rule,
-			"ruleIndex":        slices.IndexFunc(finding.Rules, func(rule finding.Rule) bool { return rule.Name == f.Rule }),
+			"ruleIndex":        positions[f.Rule],
 			"level":            sarifLevels[f.Severity],
-			"message":          message(f.textWithNodes()),
+			"message":          message(textWithNodes(f)),
 			"locations":        []object{location(f.Span)},
 			"relatedLocations": related,
 			// GitHub reads only the first of these.
 			"partialFingerprints": object{"primaryLocationLineHash": fingerprints[i][:16] + ":1", "finding/v1": fingerprints[i]},
-			"properties":          object{"nodes": orEmpty(f.Nodes)},
+			"properties":          object{"nodes": orEmpty(f.Nodes())},
 		})
 	}
 	p.JSON(object{

@@ -11,15 +11,14 @@ import (
 
 	"github.com/rivo/uniseg"
 
-	"k8s-pillar-ls/analysis/display"
-	"k8s-pillar-ls/analysis/finding"
-	"k8s-pillar-ls/analysis/parallel"
-	"k8s-pillar-ls/analysis/words"
+	"k8s-pillar-ls/analysis"
+	"k8s-pillar-ls/internal/parallel"
+	"k8s-pillar-ls/internal/words"
 )
 
-var severityStyles = [...]style{finding.Hint: dim, finding.Info: blue, finding.Warning: yellow, finding.Error: boldRed}
+var severityStyles = [...]style{analysis.Hint: dim, analysis.Info: blue, analysis.Warning: yellow, analysis.Error: boldRed}
 
-func (p *Printer) checkText(check *Check) {
+func (p *Printer) checkText(check Check) {
 	const batchSize = 32
 	for _, text := range parallel.Map(context.Background(), slices.Collect(slices.Chunk(check.Findings, batchSize)), p.findingsText) {
 		p.write(text)
@@ -27,7 +26,7 @@ func (p *Printer) checkText(check *Check) {
 	p.summaryText(&check.Summary)
 }
 
-func (p *Printer) findingsText(findings []Finding) string {
+func (p *Printer) findingsText(findings []analysis.Reported) string {
 	var text strings.Builder
 	part := Printer{out: bufio.NewWriter(&text), dir: p.dir, colour: p.colour}
 	for _, f := range findings {
@@ -37,8 +36,8 @@ func (p *Printer) findingsText(findings []Finding) string {
 	return text.String()
 }
 
-func (p *Printer) findingText(f Finding) {
-	excerpt := display.ExcerptOf(f.Model, f.Span)
+func (p *Printer) findingText(f analysis.Reported) {
+	excerpt := f.Snapshot.Excerpt(f.Finding)
 	start, accent := p.position(f.Span.File, f.Span.Start), severityStyles[f.Severity]
 	p.Line("%s: %s: %s %s", p.paint(bold, fmt.Sprintf("%s:%d:%d", start.File, start.Line, start.Column)),
 		p.paint(accent, f.Severity.String()), f.Message, p.paint(dim, "["+f.Rule+"]"))
@@ -59,8 +58,8 @@ func (p *Printer) findingText(f Finding) {
 	note := func(label, text string) {
 		p.Line("  %s %s %s", p.paint(dim, gutter+" ="), p.paint(bold, label+":"), text)
 	}
-	if len(f.Nodes) > 0 {
-		note(words.Count(len(f.Nodes), "node"), words.List(f.Nodes, 3))
+	if nodes := f.Nodes(); len(nodes) > 0 {
+		note(words.Count(len(nodes), "node"), words.List(nodes, 3))
 	}
 	for _, related := range f.Related {
 		note("see", p.Place(related.Span)+": "+related.Message)
@@ -84,7 +83,7 @@ func countSome(counts ...any) string {
 	return strings.Join(parts, ", ")
 }
 
-func (p *Printer) summaryText(s *Summary) {
+func (p *Printer) summaryText(s *analysis.Summary) {
 	found := countSome(s.Errors, "error", s.Warnings, "warning", s.Infos, "note", s.Hints, "hint")
 	if found == "" {
 		found = "no findings"
@@ -98,7 +97,7 @@ func (p *Printer) summaryText(s *Summary) {
 		p.Line("Nodes that reclass cannot render: %d.", s.FailingNodes)
 	}
 	const mostShown = 3
-	for _, failure := range s.OtherFailures[:min(len(s.OtherFailures), mostShown)] {
+	for _, failure := range p.failuresText(s.OtherFailures[:min(len(s.OtherFailures), mostShown)]) {
 		p.Line("  %s", failure)
 	}
 	if more := len(s.OtherFailures) - mostShown; more > 0 {
@@ -123,6 +122,6 @@ func (p *Printer) summaryText(s *Summary) {
 		p.Line("Not checked: what the absent service classes of %s supply.", words.List(gaps.AbsentFormulas, 3))
 	}
 	for _, skipped := range gaps.SkippedFiles {
-		p.Line("Skipped %s: %s.", skipped.File, string(skipped.Reason))
+		p.Line("Skipped %s: %s.", p.Path(skipped.Path), skipped.Reason)
 	}
 }

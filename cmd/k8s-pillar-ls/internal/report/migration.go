@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"k8s-pillar-ls/analysis"
-	"k8s-pillar-ls/analysis/migrate"
 )
 
 // Patch prints a migration as a unified diff. It is the files' own text, so that it applies.
@@ -54,7 +53,7 @@ func (p *Printer) MigrationsJSON(migrations []*analysis.Migration, written bool)
 		ToSupply   []remark          `json:"toSupply"`
 		Notes      []remark          `json:"notes"`
 	}{written, map[string]string{}, []file{}, []string{}, []remark{}, []string{}, []remark{}, []remark{}}
-	addRemarks := func(list *[]remark, remarks []migrate.Remark) {
+	addRemarks := func(list *[]remark, remarks []analysis.Remark) {
 		for _, r := range remarks {
 			*list = append(*list, remark{p.fileLine(r.Span), r.Text})
 		}

@@ -11,7 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"k8s-pillar-ls/analysis/source"
+	"k8s-pillar-ls/analysis"
 )
 
 // A Printer writes to one stream. Its first error is kept for Flush.
@@ -140,7 +140,7 @@ type position struct {
 	Column int    `json:"column"`
 }
 
-func (p *Printer) position(file *source.File, offset int) position {
+func (p *Printer) position(file *analysis.File, offset int) position {
 	start := min(file.LineAt(offset).Start, offset)
 	return position{p.Path(file.Path), file.LineOf(offset) + 1, file.Span(start, offset).Width().Characters + 1}
 }
@@ -151,7 +151,7 @@ type fileLine struct {
 	Line int    `json:"line,omitempty"`
 }
 
-func (p *Printer) fileLine(span source.Span) fileLine {
+func (p *Printer) fileLine(span analysis.Span) fileLine {
 	if span.File == nil {
 		return fileLine{}
 	}
@@ -159,7 +159,7 @@ func (p *Printer) fileLine(span source.Span) fileLine {
 }
 
 // Place spells a span as FILE:LINE.
-func (p *Printer) Place(span source.Span) string {
+func (p *Printer) Place(span analysis.Span) string {
 	if span.File == nil {
 		return ""
 	}

@@ -1,0 +1,111 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"k8s-pillar-ls/analysis/internal/dialect/salt"
+	"k8s-pillar-ls/analysis/internal/diff"
+	"k8s-pillar-ls/analysis/internal/diff/revision"
+	"k8s-pillar-ls/analysis/internal/display"
+)
+
+// A DiffRequest says what to compare a model with.
+type DiffRequest struct {
+	Revision string
+	// IsExact starts from the revision itself, not from the last commit that it shares with HEAD.
+	IsExact      bool
+	ShowsSecrets bool
+}
+
+// A Diff says what is different on each node since a git revision.
+type Diff struct {
+	// Revision is as the user named it, or says which commit stands for that.
+	Revision string
+	// Nodes are those that changed, in order of name.
+	Nodes []NodeChanges
+	// StillFailing counts the nodes that fail alike in both versions, and Compared the other nodes of the later one.
+	Compared, StillFailing int
+	// BreaksNodes is set when a node renders only in the earlier version, or is new and does not render.
+	BreaksNodes bool
+	// Doubtful lists the files that git holds through a filter, and that may have changed.
+	Doubtful []string
+}
+
+// A NodeChanges holds all that is different on one node.
+type NodeChanges struct {
+	Name      string
+	IsStandIn bool
+	Changes   []Change
+}
+
+// A Change is one difference on one node.
+type Change struct {
+	Kind string
+	// Cause is the responsible line. It is in the earlier version if CauseIsOld, and zero if there is none.
+	Cause      Span
+	CauseIsOld bool
+
+	change *diff.Change
+	result *diff.Result
+}
+
+// Words says what has changed, from what and to what, each on one line.
+func (c Change) Words() (what, before, after string) { return c.result.Words(*c.change) }
+
+// Data returns the same in full, as values that encode as JSON.
+func (c Change) Data() (path string, before, after any) { return c.result.Data(*c.change) }
+
+// Diff compares a model on disk with a revision of its git repository.
+func (s *Snapshot) Diff(ctx context.Context, request DiffRequest) (*Diff, error) {
+	earlier, err := revision.Open(s.Root(), request.Revision, salt.ServiceFolder(s.model), request.IsExact)
+	if err != nil {
+		return nil, err
+	}
+	name := request.Revision
+	if earlier.IsMergeBase {
+		name = fmt.Sprintf("%.12s, the merge base with %s", earlier.Commit, name)
+	}
+	result, err := s.compare(ctx, earlier, name)
+	err = cmp.Or(earlier.Close(), err)
+	switch {
+	case err != nil:
+		return nil, err
+	case result.Compared+len(result.Nodes) == 0 && result.StillFailing > 0:
+		return nil, errors.New("nothing to compare, since no node renders on either side; k8s-pillar-ls check shows why")
+	case result.Compared+len(result.Nodes) == 0:
+		return nil, s.noNodes()
+	}
+	if request.ShowsSecrets {
+		result.Secrecy = display.Reveal
+	}
+	return &Diff{
+		Revision: name, Nodes: changesOf(result), Compared: result.Compared, StillFailing: result.StillFailing,
+		BreaksNodes: result.BreaksNodes(), Doubtful: earlier.Doubtful(),
+	}, nil
+}
+
+func (s *Snapshot) compare(ctx context.Context, earlier FS, name string) (*diff.Result, error) {
+	current, err := s.model.Resolve(ctx, nil, nil)
+	if err != nil {
+		return nil, err
+	}
+	result, err := diff.Against(ctx, current, earlier)
+	if err != nil {
+		return nil, fmt.Errorf("at %s: %w", name, err)
+	}
+	return result, nil
+}
+
+func changesOf(result *diff.Result) []NodeChanges {
+	nodes := make([]NodeChanges, len(result.Nodes))
+	for i, node := range result.Nodes {
+		nodes[i] = NodeChanges{Name: node.ID, IsStandIn: node.IsStandIn}
+		for j, change := range node.Changes {
+			nodes[i].Changes = append(nodes[i].Changes, Change{string(change.Kind), change.Cause, change.CauseIsOld, &node.Changes[j], result})
+		}
+	}
+	return nodes
+}

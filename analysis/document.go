@@ -1,0 +1,101 @@
+package analysis
+
+import (
+	"context"
+
+	"k8s-pillar-ls/analysis/internal/ide"
+	"k8s-pillar-ls/analysis/internal/model"
+)
+
+// An editor's answers. Each is described where it is made.
+type (
+	Action      = ide.Action
+	Completions = ide.Completions
+	Edit        = ide.Edit
+	Hover       = ide.Hover
+	InlayHint   = ide.InlayHint
+	Item        = ide.Item
+	Markup      = ide.Markup
+	Occurrence  = ide.Occurrence
+	Symbol      = ide.Symbol
+	Token       = ide.Token
+)
+
+// The kinds of completion items, of symbols and of tokens.
+const (
+	KeyItem       = ide.KeyItem
+	ValueItem     = ide.ValueItem
+	ParameterItem = ide.ParameterItem
+	MappingItem   = ide.MappingItem
+	ClassItem     = ide.ClassItem
+	SnippetItem   = ide.SnippetItem
+
+	KeySymbol       = ide.KeySymbol
+	MappingSymbol   = ide.MappingSymbol
+	ListSymbol      = ide.ListSymbol
+	ParameterSymbol = ide.ParameterSymbol
+	ClassSymbol     = ide.ClassSymbol
+	NodeSymbol      = ide.NodeSymbol
+
+	PunctuationToken = ide.Punctuation
+	PathPartToken    = ide.PathPart
+	PathEndToken     = ide.PathEnd
+	ClassNameToken   = ide.ClassName
+)
+
+// A Document is one class, node file or pillar of a snapshot.
+type Document struct {
+	project Project
+	file    *model.File
+}
+
+// A View answers questions about a document from the checked model.
+type View interface {
+	Hover(offset int, markup Markup) *Hover
+	Definition(offset int) (origin Span, places []Span)
+	Occurrences(offset int, everywhere bool) []Occurrence
+	Complete(offset int) *Completions
+	InlayHints(ctx context.Context, start, end int) []InlayHint
+	Reach() (text string, hasNodes bool)
+	PinnedNode() (name string, includesFile bool)
+	QuickFixes(start, end int) []Action
+	FixAll() []Action
+	PrepareRename(offset int) (Span, error)
+	Rename(ctx context.Context, offset int, newName string) ([]Rewrite, error)
+}
+
+// Document returns nil for a file that is no class, node or pillar of the model.
+func (p Project) Document(path string) *Document {
+	file := p.file(path)
+	if file == nil || file.Content().Entity == nil || !p.IsModel() {
+		return nil
+	}
+	return &Document{p, file}
+}
+
+// File returns the document's text.
+func (d *Document) File() *File { return d.file.Source() }
+
+// Tokens returns the references and class names, for colouring.
+func (d *Document) Tokens() []Token { return ide.Tokens(d.file.Content()) }
+
+// Outline returns the tree of the document's keys.
+func (d *Document) Outline() []Symbol { return ide.Outline(d.file.Content()) }
+
+// View waits until the model is checked.
+func (d *Document) View(ctx context.Context) (View, error) {
+	result, err := d.project.Snapshot.check(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	return &ide.View{Result: result, Open: d.file, Pinned: d.project.Pinned}, nil
+}
+
+// FindSymbols returns the classes, nodes and parameters that match a query.
+func (s *Snapshot) FindSymbols(ctx context.Context, query string) ([]Symbol, error) {
+	result, err := s.check(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	return ide.FindSymbols(result.Resolution, query), nil
+}

@@ -1,0 +1,90 @@
+package salt
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"strings"
+
+	"k8s-pillar-ls/analysis/internal/config"
+	"k8s-pillar-ls/analysis/internal/model"
+	"k8s-pillar-ls/analysis/internal/reclass"
+	"k8s-pillar-ls/analysis/internal/source"
+	"k8s-pillar-ls/analysis/internal/yamldoc"
+	"k8s-pillar-ls/internal/suggest"
+)
+
+// A formula's service classes are service.NAME.…, and set values under NAME. The system classes are a git submodule.
+const (
+	serviceTree = "service"
+	systemTree  = "system"
+)
+
+// Mounts implements model.Dialect. It takes service classes from checkouts of formulas, as if each were linked into
+// classes/service. A configured folder is a checkout or holds several.
+func (Dialect) Mounts(fsys source.FS, settings *config.Config) []model.Mount {
+	var mounts []model.Mount
+	for _, folder := range settings.Formulas {
+		checkouts := []string{folder}
+		children, _ := fsys.ReadDir(folder)
+		for _, child := range children {
+			checkouts = append(checkouts, filepath.Join(folder, child.Name()))
+		}
+		for _, checkout := range checkouts {
+			if classes := filepath.Join(checkout, "metadata", serviceTree); source.IsFolder(fsys, classes) {
+				mounts = append(mounts, model.Mount{Folder: classes, As: serviceTree + "/" + formulaName(fsys, checkout)})
+			}
+		}
+	}
+	return mounts
+}
+
+func formulaName(fsys source.FS, checkout string) string {
+	path := filepath.Join(checkout, "metadata.yml")
+	text, _ := fsys.ReadFile(path)
+	name := strings.TrimSuffix(strings.TrimPrefix(filepath.Base(checkout), "salt-formula-"), "-formula")
+	if own := yamldoc.Parse(source.NewFile(path, text)).Root.Get("name"); own != nil && own.Kind == yamldoc.String {
+		name = own.Text
+	}
+	return strings.ReplaceAll(name, "-", "_")
+}
+
+// Absence implements model.Dialect.
+func (Dialect) Absence(m *model.Model, class string) reclass.Absence {
+	top, second := model.TopNames(class)
+	if top != serviceTree || m.HasClassesUnder(second) {
+		return reclass.Absence{IsAbsent: top == systemTree && !m.HasClassesUnder(top) || m.HasOnlyLooseFiles()}
+	}
+	// reclass would stop at a slip on the Salt master too.
+	if ignored, _ := m.Config.Reclass.IgnoresMissing(class); !ignored && MeantServiceClass(m, class) != "" {
+		return reclass.Absence{}
+	}
+	return reclass.Absence{IsAbsent: true, Key: cmp.Or(FormulaOf(class), serviceTree)}
+}
+
+// FormulaOf returns the formula that a service class belongs to, or "" for any other class.
+func FormulaOf(class string) string {
+	rest, isService := strings.CutPrefix(class, serviceTree+".")
+	if !isService {
+		return ""
+	}
+	formula, _, _ := strings.Cut(rest, ".")
+	return formula
+}
+
+// Formulas returns the folder of each formula's service classes, by the formula's name.
+func Formulas(m *model.Model) map[string]string { return m.Subtrees(serviceTree) }
+
+// ServiceFolder returns where the service classes are installed.
+func ServiceFolder(m *model.Model) string { return m.ClassFolder(serviceTree) }
+
+// MeantServiceClass returns the installed class that a service class is, once a slip in its formula's name is mended, or "".
+func MeantServiceClass(m *model.Model, class string) string {
+	formula := FormulaOf(class)
+	nearest := suggest.Nearest(formula, maps.Keys(Formulas(m)))
+	meant := serviceTree + "." + nearest + strings.TrimPrefix(class, serviceTree+"."+formula)
+	if nearest == "" || m.Class(meant) == nil {
+		return ""
+	}
+	return meant
+}

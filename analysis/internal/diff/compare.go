@@ -1,0 +1,178 @@
+// Package diff says what is different on each node between two versions of a model, and which line did it.
+package diff
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"k8s-pillar-ls/analysis/internal/display"
+	"k8s-pillar-ls/analysis/internal/model"
+	"k8s-pillar-ls/analysis/internal/reclass"
+	"k8s-pillar-ls/analysis/internal/source"
+	"k8s-pillar-ls/internal/parallel"
+)
+
+// Kind says what a change is.
+type Kind string
+
+// The kinds of change. The last five are about a node as a whole.
+const (
+	Changed      Kind = "changed"
+	Added        Kind = "added"
+	Removed      Kind = "removed"
+	Classes      Kind = "classes"
+	Applications Kind = "applications"
+	NodeAdded    Kind = "node-added"
+	NodeRemoved  Kind = "node-removed"
+	NewlyFailing Kind = "newly-failing"
+	FailsAnew    Kind = "fails-differently"
+	Mended       Kind = "mended"
+)
+
+// A Change is one difference on one node.
+type Change struct {
+	Kind Kind
+	// Path, Before and After are set for a parameter.
+	Path          []string
+	Before, After reclass.Value
+	// OldNames and NewNames are the node's classes or applications.
+	OldNames, NewNames []string
+	// OldFailure and NewFailure say why the node does not render, on the side where it does not.
+	OldFailure, NewFailure string
+	// Cause is the responsible line. It is in the earlier version if CauseIsOld, and zero if there is none.
+	Cause      source.Span
+	CauseIsOld bool
+}
+
+// A NodeChanges holds all that is different on one node.
+type NodeChanges struct {
+	ID        string
+	IsStandIn bool
+	Changes   []Change
+}
+
+// A Result lists the nodes that changed, in order of ID.
+type Result struct {
+	Nodes []NodeChanges
+	// StillFailing counts the nodes that fail alike in both versions, and Compared the other nodes of the later one.
+	Compared, StillFailing int
+	// Secrecy hides what must not go to a log or a pull request.
+	Secrecy display.Secrecy
+	// Delimiter joins the names of a path.
+	Delimiter string
+}
+
+// BreaksNodes reports whether a node renders only in the earlier version, or is new and does not render.
+func (r *Result) BreaksNodes() bool {
+	return slices.ContainsFunc(r.Nodes, func(node NodeChanges) bool {
+		return node.Changes[0].NewFailure != "" && node.Changes[0].OldFailure == ""
+	})
+}
+
+// Against compares a model with the same one as another file system has it. It fails only when ctx ends,
+// or when that version's settings are faulty.
+func Against(ctx context.Context, current *model.Resolution, earlier source.FS) (*Result, error) {
+	after := current.Model
+	before, err := after.With(model.Change{FS: source.Overlay{FS: earlier}, Rescan: true, Loose: after.Loose()})
+	if err != nil {
+		return nil, err
+	}
+	oldNodes, err := before.ResolveMachines(ctx, current)
+	if err != nil {
+		return nil, err
+	}
+
+	c := comparison{before, after}
+	result := &Result{Nodes: parallel.Map(ctx, model.Pair(oldNodes, current.Machines), func(pair model.NodePair) NodeChanges {
+		node := pair.Either()
+		return NodeChanges{node.ID, node.IsStandIn, c.node(pair)}
+	})}
+	result.Nodes = slices.DeleteFunc(result.Nodes, func(node NodeChanges) bool { return node.Changes == nil })
+	slices.SortFunc(result.Nodes, func(a, b NodeChanges) int { return cmp.Compare(a.ID, b.ID) })
+	for _, node := range current.Machines {
+		_, changed := slices.BinarySearchFunc(result.Nodes, node.ID, func(n NodeChanges, id string) int { return cmp.Compare(n.ID, id) })
+		if !changed && node.Pillar.Failure() != nil {
+			result.StillFailing++
+		}
+	}
+	result.Compared = len(current.Machines) - result.StillFailing
+	result.Delimiter = after.Config.Reclass.Delimiter
+	result.Secrecy = c.secrecyFor(result.Nodes)
+	return result, ctx.Err()
+}
+
+type comparison struct{ before, after *model.Model }
+
+func failureOf(m *model.Model, node *model.Node) (text string, at source.Span) {
+	if node == nil {
+		return "", at
+	}
+	failure := m.Failure(node)
+	if failure == nil {
+		return "", node.Place
+	}
+	return failure.Rule + ": " + failure.Message, failure.Span
+}
+
+func (c comparison) node(pair model.NodePair) []Change {
+	oldFailure, oldPlace := failureOf(c.before, pair.Before)
+	newFailure, newPlace := failureOf(c.after, pair.After)
+	whole := Change{OldFailure: oldFailure, NewFailure: newFailure, Cause: newPlace}
+	switch {
+	case pair.Before == nil:
+		whole.Kind = NodeAdded
+	case pair.After == nil:
+		whole.Kind, whole.Cause, whole.CauseIsOld = NodeRemoved, pair.Before.Place, true
+	case oldFailure == "" && newFailure == "":
+		return c.values(pair)
+	case oldFailure == "":
+		whole.Kind = NewlyFailing
+	case newFailure == "":
+		whole.Kind, whole.Cause, whole.CauseIsOld = Mended, oldPlace, true
+	case oldFailure == newFailure && slices.Equal(causes(pair.Before), causes(pair.After)):
+		return nil
+	default:
+		whole.Kind = FailsAnew
+	}
+	return []Change{whole}
+}
+
+func causes(node *model.Node) []string {
+	var all []string
+	for i, problem := range node.Pillar.Problems {
+		all = append(all, string(problem.Kind)+node.Pillar.Describe(&node.Pillar.Problems[i]))
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+func (c comparison) values(pair model.NodePair) []Change {
+	var changes []Change
+	before, after := pair.Before.Pillar, pair.After.Pillar
+	if old, current := before.ClassNames(), after.ClassNames(); !slices.Equal(old, current) {
+		change := Change{Kind: Classes, OldNames: old, NewNames: current}
+		change.Cause, change.CauseIsOld = c.blameSection(pair, "classes")
+		changes = append(changes, change)
+	}
+	if old, current := before.Applications(), after.Applications(); !slices.Equal(old, current) {
+		change := Change{Kind: Applications, OldNames: old, NewNames: current}
+		change.Cause, change.CauseIsOld = c.blameSection(pair, "applications")
+		if change.Cause.File == nil {
+			change.Cause, change.CauseIsOld = c.blameSection(pair, "classes")
+		}
+		changes = append(changes, change)
+	}
+	for found := range pair.Changes() {
+		change := Change{Kind: Changed, Path: slices.Clone(found.Path), Before: found.Before, After: found.After}
+		if !found.Before.Exists() {
+			change.Kind = Added
+		} else if !found.After.Exists() {
+			change.Kind = Removed
+		}
+		change.Cause, change.CauseIsOld = c.blame(found.Before, found.After, 0)
+		changes = append(changes, change)
+	}
+	slices.SortStableFunc(changes, func(a, b Change) int { return slices.Compare(a.Path, b.Path) })
+	return changes
+}

@@ -1,0 +1,63 @@
+package display
+
+import (
+	"regexp"
+
+	"k8s-pillar-ls/analysis/internal/reclass"
+	"k8s-pillar-ls/analysis/internal/secret"
+)
+
+// Secrecy says which values are hidden.
+type Secrecy struct {
+	hidesSecrets bool
+	// isPublic also hides what is not known to be harmless, and the texts in known.
+	isPublic bool
+	known    map[string]bool
+}
+
+var (
+	// Reveal is for output that the user has asked to have in full.
+	Reveal = Secrecy{}
+	// Hide is for the user's own screen.
+	Hide = Secrecy{hidesSecrets: true}
+)
+
+// Public is for logs and pull requests. known holds texts that are secret in some other place.
+func Public(known map[string]bool) Secrecy {
+	return Secrecy{hidesSecrets: true, isPublic: true, known: known}
+}
+
+// IsSecret reports whether a value is masked for being a secret, rather than for its shape.
+func (s Secrecy) IsSecret(v reclass.Value) bool {
+	// Null, and what is not known, gives nothing away.
+	if !s.hidesSecrets || v.Kind() == reclass.Null || v.Kind() >= reclass.Failed {
+		return false
+	}
+	return v.IsSecret() || s.known[v.Text()]
+}
+
+func (s Secrecy) hides(v reclass.Value) bool {
+	switch kind, text := v.Scalar(); {
+	case s.IsSecret(v):
+		return true
+	case !s.isPublic:
+		return false
+	case kind == reclass.Unknown:
+		return !secret.IsHarmless(fact.ReplaceAllLiteralString(reclass.ShapeOf(text), secret.Placeholder))
+	case kind == reclass.String:
+		return !secret.IsHarmless(fact.ReplaceAllLiteralString(text, secret.Placeholder))
+	default:
+		return kind == reclass.Int && !secret.IsHarmless(text)
+	}
+}
+
+// fact matches what Salt fills in when it generates a node.
+var fact = regexp.MustCompile(`<<[a-z_]+>>`)
+
+// Key returns the name of a key, unless that is a token itself.
+func (s Secrecy) Key(name string) string {
+	if s.isPublic && secret.MayBeToken(name) {
+		return secret.Mask
+	}
+	return name
+}

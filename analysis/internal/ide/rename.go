@@ -1,0 +1,193 @@
+package ide
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s-pillar-ls/analysis/internal/dialect/salt"
+	"k8s-pillar-ls/analysis/internal/model"
+	"k8s-pillar-ls/analysis/internal/reclass"
+	"k8s-pillar-ls/analysis/internal/source"
+	"k8s-pillar-ls/analysis/internal/yamldoc"
+)
+
+var (
+	parameterName = regexp.MustCompile(`^\w[\w.-]*$`)
+	placeholders  = regexp.MustCompile(`<<\w+>>`)
+
+	errNoParameter = errors.New("only a parameter under _param can be renamed; formulas read the other keys by their names")
+)
+
+// PrepareRename returns the name of the parameter at offset.
+func (v *View) PrepareRename(offset int) (source.Span, error) {
+	t := v.targetAt(offset)
+	switch {
+	case t == nil || t.reference == nil && t.key == nil:
+		return source.Span{}, errNoParameter
+	case t.path == nil:
+		return source.Span{}, errors.New("this name is computed; rename the parameter where it is set")
+	case len(t.path) < 2 || t.path[0] != salt.Param || t.key != nil && len(t.path) > 2:
+		return source.Span{}, errNoParameter
+	}
+	return nameWithin(t.span, t.path[1], t.reference != nil), nil
+}
+
+// nameWithin finds a parameter's name in its key, or in a reference to it.
+func nameWithin(span source.Span, name string, isReference bool) source.Span {
+	if at := strings.Index(span.Text(), salt.Param); isReference && at >= 0 {
+		span.Start += at + len(salt.Param)
+	}
+	if at := strings.Index(span.Text(), name); at >= 0 {
+		return span.File.Span(span.Start+at, span.Start+at+len(name))
+	}
+	return span
+}
+
+// Rename renames the parameter at offset in the whole model. It refuses if a node would change by it.
+func (v *View) Rename(ctx context.Context, offset int, newName string) ([]source.Rewrite, error) {
+	if _, err := v.PrepareRename(offset); err != nil {
+		return nil, err
+	}
+	r := renaming{View: v, old: v.targetAt(offset).path[1], name: strings.TrimPrefix(newName, salt.Param+v.options().Delimiter)}
+	if !parameterName.MatchString(r.name) || !yamldoc.IsPlainString(r.name) {
+		return nil, fmt.Errorf("%q cannot name a parameter; use letters, digits, _ and -, and no word that YAML reads as a number or boolean", newName)
+	} else if r.name == r.old {
+		return nil, nil
+	}
+	rewrites, err := r.run(ctx)
+	if err != nil && ctx.Err() == nil {
+		err = fmt.Errorf("cannot rename %s: %w", r.old, err)
+	}
+	return rewrites, err
+}
+
+type renaming struct {
+	*View
+	old, name string
+}
+
+func (r renaming) run(ctx context.Context) ([]source.Rewrite, error) {
+	if gaps := r.Gaps(); len(gaps) > 0 {
+		return nil, fmt.Errorf("what cannot be read at %s may use it: %s", r.Config.Place(gaps[0].Span), gaps[0].Reason)
+	}
+	var edits []source.Edit
+	path := []string{salt.Param, r.old}
+	for _, file := range r.Files() {
+		content := file.Content()
+		if content.Entity == nil || content.IsPillar {
+			continue
+		}
+		if len(content.Entity.Problems) > 0 && (strings.Contains(content.Doc.File.Text, r.old) || strings.Contains(content.Doc.File.Text, r.name)) {
+			return nil, fmt.Errorf("%s has an error, so the name cannot be found in it for sure", r.Config.Place(content.Entity.Problems[0].Span))
+		}
+		if err := r.refuseComputedNames(file); err != nil {
+			return nil, err
+		}
+		for _, key := range append(keysIn(file, path), repeatedKeys(content, r.old)...) {
+			edits = append(edits, source.Edit{Span: nameWithin(key.Span(), r.old, false), NewText: r.name})
+		}
+		for _, reference := range content.Entity.References {
+			if hasPrefix(content.Options.FixedPath(reference), path) {
+				edits = append(edits, source.Edit{Span: nameWithin(reference.Span(), r.old, true), NewText: r.name})
+			}
+		}
+	}
+	trial, err := r.Rehearse(ctx, edits)
+	if err != nil {
+		return nil, err
+	}
+	return trial.Prove(ctx, r.allowance)
+}
+
+// repeatedKeys returns the definitions of a parameter that a later one in the same mapping hides.
+func repeatedKeys(content *model.Content, name string) []*yamldoc.Element {
+	var keys []*yamldoc.Element
+	for key := range content.Parameters().Get(salt.Param).Written() {
+		if content.Options.KeyName(key) == name {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+func (r renaming) refuseComputedNames(file *model.File) (err error) {
+	content := file.Content()
+	for _, reference := range content.Entity.References {
+		if reference.Path == nil && len(content.Options.FixedPath(reference)) < 2 && (r.mayCompute(file, reference, r.old) || r.mayCompute(file, reference, r.name)) {
+			return fmt.Errorf("the reference at %s computes a name that could be this one", r.Config.Place(reference.Span()))
+		}
+	}
+	salt.WalkStorage(content, func(path []string, step yamldoc.Step) {
+		if _, part := salt.StoragePart(path); len(part) != 3 || part[0] != "repeat" || step.Value.Get("interpolate") == nil || step.Value.Get("value") == nil {
+			return
+		}
+		template := step.Value.Get("value")
+		pattern := "^" + placeholders.ReplaceAllString(regexp.QuoteMeta(template.Text), ".*") + "$"
+		if matches, _ := regexp.MatchString(pattern, r.old); matches {
+			err = fmt.Errorf("the repeat at %s computes a name that could be this one", r.Config.Place(template.Span()))
+		}
+	})
+	return err
+}
+
+func (r renaming) mayCompute(file *model.File, reference *reclass.Reference, name string) bool {
+	options := file.Content().Options
+	if !options.MayLeadTo(reference, salt.Param, name) {
+		return false
+	}
+	// A reference that fits any name at all would forbid every rename, so it goes by what it comes to.
+	if !options.MayLeadTo(reference, salt.Param, "") {
+		return true
+	}
+	return slices.ContainsFunc(r.Including(file.Path), func(node *model.Node) bool {
+		path, _ := node.Pillar.Follow(reference)
+		return path == nil || hasPrefix(path, []string{salt.Param, name})
+	})
+}
+
+// allowance lets the parameter have its value under the new name, wherever it had it under the old.
+func (r renaming) allowance(pair model.NodePair) model.Allowance {
+	if pair.Before == nil || pair.After == nil {
+		return model.Allowance{}
+	}
+	before, after := pair.Before.Pillar, pair.After.Pillar
+	return model.Allowance{
+		// A reference that was open stays so, under the new name.
+		MayFailAnew: len(after.Problems) <= len(before.Problems),
+		Objection: func() string {
+			switch {
+			case before.Get(salt.Param, r.name).Kind() < reclass.Unknown:
+				return fmt.Sprintf("%s is set already", r.name)
+			case before.Get(salt.Param, r.old).Exists() && r.mayBeUsedUnseen(pair.Before):
+				return "classes that may use it are not in the checkout; add them, or list the formulas in the config"
+			}
+			return ""
+		},
+		MayChange: func(change reclass.Change) bool {
+			parent, key := change.Path[:len(change.Path)-1], change.Path[len(change.Path)-1]
+			holdsParameters := slices.Equal(parent, []string{salt.Param}) || salt.IsStorageParams(parent)
+			isRenamed := holdsParameters && (key == r.old || key == r.name) && !after.Get(parent...).Get(r.old).Exists()
+			return isRenamed && isSameValue(before.Get(parent...).Get(r.old), after.Get(parent...).Get(r.name)) || isSameValue(change.Before, change.After)
+		},
+	}
+}
+
+// isSameValue lets the placeholder of an unknown value differ, since that may spell the name.
+func isSameValue(a, b reclass.Value) bool {
+	return a.Kind() == reclass.Unknown && b.Kind() == reclass.Unknown || reclass.Equal(a, b)
+}
+
+// mayBeUsedUnseen reports whether a class that the Salt master will have, and the checkout has not, may refer to the name.
+func (r renaming) mayBeUsedUnseen(node *model.Node) bool {
+	formula, _, _ := strings.Cut(r.old, "_")
+	return slices.ContainsFunc(node.Pillar.Absent(), func(include reclass.Include) bool {
+		if !node.IsMachine() {
+			return r.Absence(include.Name).IsTotal()
+		}
+		return !include.Ignored || len(salt.Formulas(r.Model)) == 0 || salt.FormulaOf(include.Name) == formula
+	})
+}

@@ -1,0 +1,77 @@
+package migrate
+
+import (
+	"regexp"
+	"slices"
+
+	"k8s-pillar-ls/analysis/internal/kubernetes"
+	"k8s-pillar-ls/analysis/internal/model"
+	"k8s-pillar-ls/analysis/internal/reclass"
+	"k8s-pillar-ls/analysis/internal/source"
+	"k8s-pillar-ls/analysis/internal/yamldoc"
+)
+
+// This file finds the text whose meaning the proof cannot see, since no resolved value shows it.
+
+var jinjaStatement = regexp.MustCompile(`\{[%#]`)
+
+// isUnambiguous refuses a site with Jinja in its comments, which Salt runs all the same, or with a key that hides
+// another value of itself, which a move would bring to light. It removes a hidden key that says the same.
+func (f *fileEdit) isUnambiguous(sites []*site) bool {
+	var removals []source.Edit
+	for _, s := range sites {
+		section := f.find(kubernetes.Path(s.role)...)
+		if section.Key == nil {
+			continue
+		}
+		span := section.SpanToNextEntry()
+		if at := jinjaStatement.FindStringIndex(span.Text()); at != nil && f.content.IsPillar {
+			f.refuse(span.File.Span(span.Start+at[0], span.Start+at[1]), "Jinja decides which of these lines count; migrate this section by hand")
+		}
+		for _, repeat := range f.Doc.Repeats {
+			steps := f.Doc.Root.StepsTo(repeat.Lost.Key.Span().Start)
+			at := slices.IndexFunc(steps, func(step yamldoc.Step) bool { return step.Key == section.Key })
+			switch {
+			case at < 0 || at == len(steps)-1 || !f.mayMove(steps[at+1].Key, len(steps)-at-1):
+			case yamldoc.Equal(repeat.Lost.Value, repeat.Kept.Value):
+				removals = append(removals, yamldoc.Removal(steps[len(steps)-2].Value, repeat.Lost)...)
+			default:
+				f.refuse(repeat.Kept.Key.Span(), "%s is written twice; keep the one that is meant, and migrate again", repeat.Kept.Key.Text)
+			}
+		}
+	}
+	f.Apply(removals...)
+	return f.refusals == nil
+}
+
+// mayMove reports whether a key at some depth in the given member of network may be taken from its place.
+func (f *fileEdit) mayMove(member *yamldoc.Element, depth int) bool {
+	if member == nil {
+		return false
+	}
+	_, _, moves := newPath([]string{f.content.Options.KeyName(member)}, f.target, "")
+	return moves && depth <= 2
+}
+
+// blockOnUnreadFiles gives up a chain whose nodes may have more to them than could be read.
+func (c *chain) blockOnUnreadFiles(gaps []model.Gap) {
+	for _, gap := range gaps {
+		c.block(gap.Span, "what cannot be read here may override the classes to migrate: "+gap.Reason)
+	}
+	for _, node := range c.nodes {
+		for _, absent := range node.Pillar.Absent() {
+			if !c.blocked && c.model.Absence(absent.Name).IsTotal() && slices.ContainsFunc(node.Pillar.MergedBefore(absent), speaksOfKubernetes) {
+				c.block(node.SpanOf(absent), "this class is not in the checkout, and may override the classes to migrate; run git submodule update --init")
+			}
+		}
+		for entity := range node.Pillar.Entities() {
+			if !c.blocked && node.Origin != model.Alone && entity.IsPartial() && len(entity.Problems) > 0 {
+				c.block(entity.Problems[0].Span, "the file must be valid YAML first, since it may choose the CNI of "+node.ID)
+			}
+		}
+	}
+}
+
+func speaksOfKubernetes(include reclass.Include) bool {
+	return include.Class.Sets(kubernetes.Formula).Key != nil
+}

@@ -1,0 +1,67 @@
+package lint
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"k8s-pillar-ls/analysis/internal/finding"
+	"k8s-pillar-ls/internal/suggest"
+)
+
+var classNotFound = &Rule{
+	Name:     "class-not-found",
+	Severity: finding.Error,
+	Summary:  "a listed class does not exist",
+	Model:    checkClassesExist,
+}
+
+func checkClassesExist(p *ModelPass) {
+	reportProblems(p, explainMissingClass)
+	for _, slip := range p.run.absences().slips {
+		f := p.Report(slip.span, fmt.Sprintf("class %s does not exist, and reclass skips it without a word", slip.class), "")
+		f.Severity, f.Subject = finding.Warning, slip.class
+		f.Affects(finding.NodeIDs(slip.nodes))
+		suggestClass(f, slip.class, slip.meant)
+	}
+}
+
+func explainMissingClass(p *ModelPass, f *finding.Finding, failure *failure) {
+	if failure.Class == "" {
+		return
+	}
+	if nearest := nearestClass(p, failure.Class); nearest != "" {
+		suggestClass(f, failure.Class, nearest)
+	} else {
+		f.Remedy = "correct the name, or add classes/" + strings.ReplaceAll(failure.Class, ".", "/") + ".yml"
+	}
+}
+
+func nearestClass(p *ModelPass, class string) string {
+	type key string
+	return remember(p, key(class), func(p *ModelPass) string {
+		p.require(func(now *run) bool { return closestName(class, slices.Values(now.Delta.Classes)) == "" })
+		if !mayCompare(p, len(p.Files())) {
+			return ""
+		}
+		return closestName(class, p.ClassNames())
+	})
+}
+
+func closestName(class string, names iter.Seq[string]) string {
+	for _, ending := range []string{".init", ".yml", ".yaml"} {
+		if short, had := strings.CutSuffix(class, ending); had && slices.Contains(slices.Collect(names), short) {
+			return short
+		}
+	}
+	return suggest.Nearest(class, names)
+}
+
+func suggestClass(f *finding.Finding, written, meant string) {
+	f.Remedy = fmt.Sprintf("did you mean %s?", meant)
+	if at := strings.Index(f.Span.Text(), written); at >= 0 {
+		span := f.Span.File.Span(f.Span.Start+at, f.Span.Start+at+len(written))
+		f.Fixes = finding.Replace("Change to "+meant, span, meant, finding.ChangesValue)
+	}
+}

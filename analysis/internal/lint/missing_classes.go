@@ -1,0 +1,164 @@
+package lint
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"k8s-pillar-ls/analysis/internal/config"
+	"k8s-pillar-ls/analysis/internal/dialect/salt"
+	"k8s-pillar-ls/analysis/internal/finding"
+	"k8s-pillar-ls/analysis/internal/model"
+	"k8s-pillar-ls/analysis/internal/reclass"
+	"k8s-pillar-ls/analysis/internal/secret"
+	"k8s-pillar-ls/analysis/internal/source"
+	"k8s-pillar-ls/internal/suggest"
+	"k8s-pillar-ls/internal/words"
+)
+
+var missingClasses = &Rule{
+	Name:     "missing-classes",
+	Severity: finding.Info,
+	Summary:  "a whole tree of classes is absent from the checkout",
+	Model:    checkTreesArePresent,
+}
+
+func checkTreesArePresent(p *ModelPass) {
+	absent := p.run.absences()
+	if absent.system.first.File != nil {
+		f := p.Report(absent.system.first, "classes/system is empty or absent, so nothing that depends on it can be checked", "run git submodule update --init")
+		f.Severity, f.Subject, f.IsEverywhere = finding.Error, "system", true
+		absent.system.affect(f)
+	}
+	if absent.service.first.File == nil {
+		return
+	}
+	installed, formulas := salt.Formulas(p.Model), slices.Sorted(maps.Keys(absent.formulas))
+	what := "the service classes of " + words.List(formulas, len(formulas)) + " are"
+	if len(installed) == 0 {
+		what = "classes/service is"
+	}
+	f := p.Report(absent.service.first, what+" absent, so values that those formulas supply are not checked", "list checkouts of the formulas under formulas in "+config.FileName)
+	f.Subject, f.IsEverywhere = "service", true
+	absent.service.affect(f)
+	for _, formula := range formulas {
+		if nearest := suggest.Nearest(formula, maps.Keys(installed)); nearest != "" {
+			f.Related = append(f.Related, finding.Related{Span: absent.formulas[formula], Message: fmt.Sprintf("is %s a slip for %s?", formula, nearest)})
+		}
+	}
+}
+
+// AbsentFormulas returns the formulas whose service classes are wanted but not there, sorted.
+func (r *Result) AbsentFormulas() []string {
+	return slices.Sorted(maps.Keys(r.run.absences().formulas))
+}
+
+// absences says which trees some nodes ask for in vain.
+type absences struct {
+	service, system absence
+	// formulas holds the first entry that asks for each.
+	formulas map[string]source.Span
+	slips    []slip
+}
+
+// An absence gathers the nodes that lack one tree, and the first entry that asks for it.
+type absence struct {
+	first source.Span
+	nodes []finding.NodeIDs
+}
+
+func (a *absence) affect(f *finding.Finding) {
+	for _, nodes := range a.nodes {
+		f.Affects(nodes)
+	}
+}
+
+func (a *absence) join(other absence) {
+	a.first, a.nodes = earliest(a.first, other.first), append(a.nodes, other.nodes...)
+}
+
+// A slip is a mistyped formula name that the options tell reclass to pass over.
+type slip struct {
+	class, meant string
+	span         source.Span
+	nodes        []string
+}
+
+func earliest(a, b source.Span) source.Span {
+	if a.File == nil || b.File != nil && b.Compare(a) < 0 {
+		return b
+	}
+	return a
+}
+
+func (r *run) findAbsences() *absences {
+	all := &absences{formulas: map[string]source.Span{}}
+	meantClasses := new(sync.Map)
+	for _, m := range r.eachCluster(context.Background(), nil, "absences", func(p *ClusterPass) any { return absencesIn(p, meantClasses) }) {
+		own := m.value.(*absences)
+		all.service.join(own.service)
+		all.system.join(own.system)
+		all.slips = append(all.slips, own.slips...)
+		for formula, span := range own.formulas {
+			all.formulas[formula] = earliest(all.formulas[formula], span)
+		}
+	}
+	return all
+}
+
+func absencesIn(p *ClusterPass, meantClasses *sync.Map) *absences {
+	m, hasMachines := p.run.Model, len(p.run.Machines) > 0
+	p.require(func(now *run) bool {
+		return len(now.Machines) > 0 == hasMachines && !slices.ContainsFunc(now.Delta.Classes, func(class string) bool { return salt.FormulaOf(class) != "" })
+	})
+	found := &absences{formulas: map[string]source.Span{}}
+	ids := map[*absence][]string{}
+	for _, node := range p.nodes {
+		for _, include := range node.Pillar.Absent() {
+			span, formula := node.SpanOf(include), salt.FormulaOf(include.Name)
+			p.pointInto(span.File)
+			meant, isKnown := meantClasses.Load(include.Name)
+			if !isKnown {
+				meant = salt.MeantServiceClass(m, include.Name)
+				meantClasses.Store(include.Name, meant)
+			}
+			tree := &found.system
+			switch {
+			case m.File(span.File.Path).Role == model.LooseFile:
+				continue
+			case formula == "":
+			case meant != "" && !include.IsSecret:
+				found.slips = append(found.slips, slip{include.Name, meant.(string), span, node.AppendIDs(nil)})
+				continue
+			case !node.IsMachine() && hasMachines:
+				continue
+			default:
+				if include.IsSecret {
+					formula = secret.Mask
+				}
+				tree, found.formulas[formula] = &found.service, earliest(found.formulas[formula], span)
+			}
+			tree.first = earliest(tree.first, span)
+			ids[tree] = node.AppendIDs(ids[tree])
+		}
+	}
+	for tree, nodes := range ids {
+		tree.nodes = []finding.NodeIDs{slices.Clone(slices.Compact(nodes))}
+	}
+	return found
+}
+
+// UnknownReferences counts the references that could not be checked because classes are absent or unreadable.
+func UnknownReferences(nodes []*model.Node) int {
+	unknown := map[*reclass.Reference]bool{}
+	for _, node := range nodes {
+		for i := range node.Pillar.Problems {
+			if problem := &node.Pillar.Problems[i]; problem.HeldBack && problem.Path != nil && node.Pillar.MayLack(problem.Path...) {
+				unknown[problem.Reference] = true
+			}
+		}
+	}
+	return len(unknown)
+}

@@ -1,0 +1,68 @@
+package model
+
+import (
+	"strings"
+
+	"k8s-pillar-ls/analysis/internal/finding"
+	"k8s-pillar-ls/analysis/internal/reclass"
+	"k8s-pillar-ls/analysis/internal/source"
+)
+
+// A Gap is a part of a model that could not be read and may list classes. Any node might then include any class,
+// so no edit across files can be proved.
+type Gap struct {
+	Span source.Span
+	// Reason names the cause and the remedy.
+	Reason string
+}
+
+// Gaps returns every gap of the model.
+func (r *Resolution) Gaps() []Gap {
+	var gaps []Gap
+	for _, f := range r.Findings {
+		if f.Severity == finding.Error && (f.Rule == string(reclass.UnreadableFile) || f.Rule == string(reclass.LimitExceeded)) {
+			gaps = append(gaps, Gap{f.Span, f.Text()})
+		}
+	}
+	for _, file := range r.files {
+		if file.Role != LooseFile && file.Content().mayHideClasses() {
+			problem := file.Content().Entity.Problems[0]
+			gaps = append(gaps, Gap{problem.Span, problem.Message})
+		}
+	}
+	if span := r.firstUseOfAbsentTree(); span.File != nil {
+		gaps = append(gaps, Gap{span, "this class is in a tree that the checkout lacks; run git submodule update --init"})
+	}
+	if MayBeCutShort(r.Machines) {
+		gaps = append(gaps, Gap{r.Machines[0].Place, "nodes past a limit are left out"})
+	}
+	return gaps
+}
+
+// mayHideClasses reports whether the part of a file that cannot be read may list classes.
+func (c *Content) mayHideClasses() bool {
+	if !c.Entity.IsPartial() {
+		return false
+	}
+	text := c.Doc.File.Text
+	if c.Doc.Root == nil {
+		return true
+	}
+	// What stands above the first fault has been read, unless the fault is in the midst of the list.
+	unread := text
+	if parameters := c.Doc.Root.Pair("parameters").Key; parameters != nil && parameters.Span().End < c.Entity.Problems[0].Span.Start {
+		unread = text[parameters.Span().End:]
+	}
+	return strings.Contains(unread, "classes")
+}
+
+func (r *Resolution) firstUseOfAbsentTree() source.Span {
+	for _, node := range r.Machines {
+		for _, include := range node.Pillar.Absent() {
+			if r.Absence(include.Name).IsTotal() {
+				return node.SpanOf(include)
+			}
+		}
+	}
+	return source.Span{}
+}

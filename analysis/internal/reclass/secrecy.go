@@ -1,0 +1,153 @@
+package reclass
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s-pillar-ls/analysis/internal/secret"
+	"k8s-pillar-ls/analysis/internal/yamldoc"
+)
+
+// IsSecret reports whether the value must be hidden: by its key, by its content, or because it is built from a secret.
+// A container is secret when all of it is; its members may still be secret when it is not.
+func (v Value) IsSecret() bool {
+	if v.term == nil {
+		return false
+	}
+	search := secretSearch{pillar: v.pillar}
+	return v.underSecret || secret.IsContent(v.Text()) || search.finds(v.term, false)
+}
+
+// Feeding returns the value as a source of another, which makes it secret if that one's key says so.
+func (v Value) Feeding(whole Value) Value {
+	v.underSecret = v.underSecret || whole.IsSecretByKey()
+	return v
+}
+
+// IsSecretByKey reports whether the value stands under a secret's key, or is on its way there.
+func (v Value) IsSecretByKey() bool {
+	return v.term != nil && (v.underSecret || lastWord(v.term).flags&sensitive != 0)
+}
+
+// IsSecret reports whether what the reference leads to is hidden on every node.
+func (r *Reference) IsSecret() bool { return r.isSecret }
+
+// MayBeText reports whether the reference's name may be a piece of a secret, and so must not be shown.
+func (r *Reference) MayBeText() bool { return r.mayBeText }
+
+func (t *term) markSecretReferences() {
+	isUnderSecret := t.flags&sensitive != 0
+	// The words of a script are shell variables.
+	isOneLineOfText := len(t.more.parts) > 1 && !strings.Contains(t.text, "\n")
+	isLineOfSecret := isOneLineOfText && (isUnderSecret || secret.IsContent(t.text))
+	for _, part := range t.more.parts {
+		if reference := part.reference; reference != nil {
+			reference.isSecret = reference.isSecret || isUnderSecret
+			// Neither ${_param:… nor a long path comes about by chance.
+			isMeant := reference.Path == nil || len(reference.Path) > 2 || len(reference.Path) == 2 && strings.HasPrefix(reference.Path[0], "_")
+			reference.mayBeText = isLineOfSecret && !isMeant || reference.Path != nil && givesSecretDefault(reference.Path)
+		}
+	}
+}
+
+// IsSecretStep reports whether an entry of a mapping or an item of a list holds a secret, by its key or by what stands
+// beside it: the name of a container's environment variable, or the flag before it on a command line.
+func IsSecretStep(parent *yamldoc.Element, step yamldoc.Step) bool {
+	if step.Key == nil {
+		previous := parent.ItemBefore(step.Value).Target()
+		return previous != nil && previous.Kind == yamldoc.String && step.Value.Target().IsScalar() && secret.AnnouncesSecret(previous.Text)
+	}
+	name := step.Key.Text
+	if name == "value" {
+		if label := cmp.Or(parent.Get("name"), parent.Get("key")); label != nil && !strings.HasPrefix(label.Text, "/") {
+			name = label.Text
+		}
+	}
+	return secret.IsMentioned(name) && holdsSecret(name, step.Value.Target())
+}
+
+func holdsSecret(name string, value *yamldoc.Element) bool {
+	switch value.Kind {
+	case yamldoc.List:
+		return secret.IsKey(name) || slices.ContainsFunc(slices.Collect(value.Items()), func(item *yamldoc.Element) bool { return holdsSecret(name, item.Target()) })
+	case yamldoc.Map:
+		return secret.IsEntry(name, secret.Placeholder)
+	default:
+		return secret.IsEntry(name, ShapeOf(value.Text))
+	}
+}
+
+var innermostReference = regexp.MustCompile(`\$\{[^${}]*\}`)
+
+// ShapeOf returns text with a placeholder for each reference, of up to two levels.
+func ShapeOf(text string) string {
+	text = innermostReference.ReplaceAllLiteralString(text, secret.Placeholder)
+	return innermostReference.ReplaceAllLiteralString(text, secret.Placeholder)
+}
+
+type secretSearch struct {
+	pillar *Pillar
+	// seen is only filled once the search is long enough for a cycle or a repeat to matter.
+	seen  map[secretQuestion]bool
+	steps int
+}
+
+type secretQuestion struct {
+	term *term
+	// inside asks about members too, because the term is printed into a string.
+	inside bool
+}
+
+func (s *secretSearch) finds(t *term, inside bool) bool {
+	if t.flags&sensitive != 0 || t.kind == String && secret.IsContent(t.text) {
+		return true
+	}
+	s.steps++
+	if t.kind.isPending() && s.steps > 16 {
+		if s.seen[secretQuestion{t, inside}] {
+			return false
+		} else if s.seen == nil {
+			s.seen = map[secretQuestion]bool{}
+		}
+		s.seen[secretQuestion{t, inside}] = true
+	}
+	switch {
+	case t.kind == kindTemplate && s.inReferences(t.more.parts, len(t.more.parts) > 1):
+		return true
+	case t.kind == kindStack || t.kind == kindLink:
+		layers := []*term{lastWord(t)}
+		if s.pillar.force(t).kind.isContainer() {
+			layers = t.items
+		}
+		if slices.ContainsFunc(layers, func(layer *term) bool { return s.finds(layer, false) }) {
+			return true
+		}
+	}
+	return inside && slices.ContainsFunc(s.pillar.force(t).items, func(item *term) bool { return s.finds(item, true) })
+}
+
+func (s *secretSearch) inReferences(parts []part, printed bool) bool {
+	for _, part := range parts {
+		if part.reference == nil {
+			continue
+		}
+		_, target := s.pillar.Follow(part.reference)
+		if target.underSecret || target.term != nil && s.finds(target.term, printed) || s.inReferences(part.reference.parts, false) {
+			return true
+		}
+	}
+	return false
+}
+
+var shellDefault = regexp.MustCompile(`(?s)^(\w+)(?::[-=+?]|=)(.+)$`)
+
+// givesSecretDefault reports whether a path is a shell's NAME:-DEFAULT, with a default that must not be shown.
+func givesSecretDefault(path []string) bool {
+	if !strings.Contains(path[0], "=") && (len(path) < 2 || strings.IndexAny(path[1], "-=+?") != 0) {
+		return false
+	}
+	parts := shellDefault.FindStringSubmatch(strings.Join(path, ":"))
+	return parts != nil && (secret.IsEntry(parts[1], parts[2]) || !secret.IsHarmless(parts[2]))
+}

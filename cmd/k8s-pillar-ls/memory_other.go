@@ -1,6 +1,0 @@
-//go:build !linux
-
-package main
-
-// useHugePages has nothing to ask of other systems.
-func useHugePages(int) {}

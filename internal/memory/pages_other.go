@@ -1,0 +1,6 @@
+//go:build !linux
+
+package memory
+
+// useHugePages has nothing to ask of other systems.
+func useHugePages(int) {}
