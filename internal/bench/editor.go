@@ -22,6 +22,14 @@ const (
 	poolClass = "classes/system/kubernetes/pool/cluster.yml"
 )
 
+const capabilities = `{
+	"workspace": {"configuration": true},
+	"textDocument": {
+		"hover": {"contentFormat": ["markdown"]},
+		"codeAction": {"dataSupport": true, "resolveSupport": {"properties": ["edit"]}, "codeActionLiteralSupport": {}}
+	}
+}`
+
 // A session is one server with those classes open.
 type session struct {
 	*lsp.Client
@@ -43,7 +51,7 @@ func peerSettings(schemas lsp.Object) map[string]any {
 func startSession(root string, schemas lsp.Object, command ...string) (*session, time.Duration) {
 	start := time.Now()
 	s := &session{Client: must(lsp.Start(exec.Command(command[0], command[1:]...), peerSettings(schemas))), root: root, texts: map[string]string{}}
-	check(s.Initialize(json.RawMessage(`{"workspace": {"configuration": true}, "textDocument": {"hover": {"contentFormat": ["markdown"]}}}`), root))
+	check(s.Initialize(json.RawMessage(capabilities), root))
 	s.open(clusterClass)
 	first := time.Since(start)
 	s.open(commonClass)
@@ -91,6 +99,47 @@ func atRest() func() { return func() {} }
 
 func (s *session) timeEdits(name string) time.Duration {
 	return sample(40, atRest, func() { s.edit(name)() })
+}
+
+// timeEditsOfValues gives a key another value each time, beside the edit that is reported.
+func (s *session) timeEditsOfValues(name, old string) time.Duration {
+	text := s.texts[name]
+	if !strings.Contains(text, old) {
+		log.Panicf("%s lacks %s", name, old)
+	}
+	defer func() { s.texts[name] = text }()
+	return sample(40, atRest, func() {
+		s.texts[name] = strings.Replace(text, old, fmt.Sprint(old, s.edits), 1)
+		s.edit(name)()
+	})
+}
+
+// timeNewFiles opens classes that are not on disk yet, each with a repeated key.
+func (s *session) timeNewFiles() time.Duration {
+	var path string
+	return sample(40, func() func() {
+		s.edits++
+		path = filepath.Join(s.root, filepath.Dir(clusterClass), fmt.Sprintf("new%d.yml", s.edits))
+		return func() {
+			check(s.Close(path))
+			s.await(func(state lsp.State) bool { return len(state.Diagnostics[path]) == 0 })
+		}
+	}, func() {
+		check(s.Open(path, "parameters:\n  k: 1\n  k: 2\n"))
+		s.await(func(state lsp.State) bool { return len(state.Diagnostics[path]) > 0 })
+	})
+}
+
+// actionsOnEngine lists the two migrations.
+func (s *session) actionsOnEngine() []json.RawMessage {
+	params := s.paramsAfter("network:\n        e", poolClass)
+	params["range"] = lsp.Object{"start": params["position"], "end": params["position"]}
+	var actions []json.RawMessage
+	check(s.Call("textDocument/codeAction", params, &actions))
+	if len(actions) < 2 {
+		log.Panicf("the actions on engine are %s", actions)
+	}
+	return actions
 }
 
 // request returns a call at the first parameter reference of a class, just after its colon.
@@ -159,6 +208,9 @@ func timeEditor(m *models) {
 	}
 	each("edit to diagnostics, cluster class", true, func(s *session) time.Duration { return s.timeEdits(clusterClass) })
 	each("edit to diagnostics, common class", true, func(s *session) time.Duration { return s.timeEdits(commonClass) })
+	each("the same, with a changed value", false, func(s *session) time.Duration { return s.timeEditsOfValues(commonClass, "max_event_size: 1") })
+	each("a new file to its diagnostics", true, (*session).timeNewFiles)
+	each("list of code actions on `engine`", false, func(s *session) time.Duration { return sample(40, atRest, func() { s.actionsOnEngine() }) })
 	// Without a schema the peer has nothing to say, so for these two it gets ours.
 	informed, _ := startSession(lab, m.peerSchemas(), *peer, "--stdio")
 	for _, method := range []string{"hover", "completion"} {
@@ -185,8 +237,9 @@ func timeEditor(m *models) {
 		})
 	}
 	each("workspace symbols", false, func(s *session) time.Duration { return sample(40, atRest, s.request("workspace/symbol", commonClass)) })
-	each("code actions with both migrations", false, func(s *session) time.Duration {
-		return sample(5, atRest, s.request("textDocument/codeAction", clusterClass))
+	each("resolving the migration of every cluster", false, func(s *session) time.Duration {
+		action := s.actionsOnEngine()[0]
+		return sample(5, atRest, func() { check(s.Call("codeAction/resolve", action, new(json.RawMessage))) })
 	})
 	each("rename", false, func(s *session) time.Duration {
 		return sample(5, atRest, s.request("textDocument/rename", clusterClass))

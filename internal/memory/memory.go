@@ -8,17 +8,18 @@ import (
 	"runtime/metrics"
 )
 
+// Reading a model makes twice as much garbage as it keeps, so a collector that starts small runs dozens of times.
+// A collection costs as much as what it keeps. So the first comes early, and frees enough for a model of a few hundred
+// nodes. The second waits until a large one is parsed, and the third leaves room to resolve that.
 const (
-	// Reading a model makes twice as much garbage as it keeps, so a collector that starts small runs dozens of times.
-	// It waits instead for firstHeap and, if that was not enough, for secondHeap.
-	firstHeap    = 112 << 20
-	secondHeap   = 340 << 20
-	laterPercent = 130
-	// softLimit makes the collector keep up with a model that nears its own limit on memory.
-	softLimit = 2200 << 20
-
-	piece = 96 << 20
+	firstHeap     = 32 << 20
+	secondHeap    = 275 << 20
+	thirdPercent  = 300
+	steadyPercent = 130
 )
+
+// softLimit makes the collector keep up with a model that nears its own limit on memory.
+const softLimit = 2200 << 20
 
 // Tune puts off the first collections. GOGC and GOMEMLIMIT, if they are set, have the last word.
 func Tune() {
@@ -26,7 +27,7 @@ func Tune() {
 		debug.SetMemoryLimit(softLimit)
 	}
 	if os.Getenv("GOGC") == "" {
-		collectAt(firstHeap, secondHeap)
+		schedule(percentFor(firstHeap), percentFor(secondHeap), percent(thirdPercent), percent(steadyPercent))
 	}
 }
 
@@ -42,17 +43,23 @@ func TuneForServer() {
 	Tune()
 }
 
-// collectAt puts off each of the next collections until the heap has the given size.
-func collectAt(heaps ...int) {
-	if len(heaps) == 0 {
-		debug.SetGCPercent(laterPercent)
-		return
+// schedule uses each setting for one collection, and the last one from then on.
+func schedule(settings ...func() int) {
+	debug.SetGCPercent(settings[0]())
+	if len(settings) > 1 {
+		// A large object is swept first after a collection, and a cleanup would wait for the rest.
+		runtime.SetFinalizer(new([8 << 10]*byte), func(*[8 << 10]*byte) { schedule(settings[1:]...) })
 	}
-	// The runtime takes its percentage of what the last collection kept, or of 4 MiB.
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(sample)
-	live := max(int(sample[0].Value.Uint64()), 4<<20)
-	debug.SetGCPercent(max(heaps[0]/(live/100)-100, laterPercent))
-	// So high a percentage must end with the collection. A large object is swept first, and a cleanup would wait for the rest.
-	runtime.SetFinalizer(new([8 << 10]*byte), func(*[8 << 10]*byte) { collectAt(heaps[1:]...) })
+}
+
+func percent(growth int) func() int { return func() int { return growth } }
+
+// percentFor lets the heap grow to a size. The runtime takes its percentage of what the last collection kept, or of 4 MiB.
+func percentFor(heap int) func() int {
+	return func() int {
+		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(sample)
+		live := max(int(sample[0].Value.Uint64()), 4<<20)
+		return max(heap/(live/100)-100, steadyPercent)
+	}
 }

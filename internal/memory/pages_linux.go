@@ -5,6 +5,9 @@ import (
 	"syscall"
 )
 
+// piece is small, because Go clears all of an allocation if any of it has been in use.
+const piece = 96 << 20
+
 // useHugePages spares a large check most of its page faults, which are a sixth of its time in a virtual machine.
 // Go has no setting for it, so a stretch of the heap is marked and then handed back. It takes no memory until used.
 func useHugePages(count int) {
@@ -15,7 +18,6 @@ func useHugePages(count int) {
 		return
 	}
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
-	// Go clears all of a piece if any of it has been in use, so the pieces are small.
 	var pieces [][]byte
 	for range count {
 		pieces = append(pieces, make([]byte, piece))

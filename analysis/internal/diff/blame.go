@@ -18,7 +18,7 @@ func (c comparison) blame(before, after reclass.Value, depth int) (source.Span, 
 		}
 	}
 	// An override that is taken away lets an untouched line win.
-	if old.Value != nil && (current.Value == nil || isUntouched(c.before, current) && !isUntouched(c.after, old)) {
+	if old.Value != nil && (current.Value == nil || c.isUntouched(c.before, current) && !c.isUntouched(c.after, old)) {
 		return old.Span(), true
 	}
 	return current.Span(), false
@@ -76,18 +76,24 @@ func differingTarget(before, after *reclass.Pillar, old, current []*reclass.Refe
 }
 
 // isUntouched reports whether the other version of a file has the same line.
-func isUntouched(other *model.Model, place reclass.Place) bool {
+func (c comparison) isUntouched(other *model.Model, place reclass.Place) bool {
 	twin := other.File(place.Value.File.Path)
 	if twin == nil || twin.Source().Text == place.Value.File.Text {
 		return twin != nil
 	}
-	line := place.Value.File.LineAt(place.KeySpan().Start).Text()
-	for number := range twin.Source().LineCount() {
-		if twin.Source().Line(number).Text() == line {
-			return true
-		}
+	return c.linesOf(twin.Source())[place.Value.File.LineAt(place.KeySpan().Start).Text()]
+}
+
+func (c comparison) linesOf(file *source.File) map[string]bool {
+	if lines, known := c.lines.Load(file); known {
+		return lines.(map[string]bool)
 	}
-	return false
+	lines := map[string]bool{}
+	for number := range file.LineCount() {
+		lines[file.Line(number).Text()] = true
+	}
+	c.lines.Store(file, lines)
+	return lines
 }
 
 // blameSection returns the first entry that differs in the classes or applications of any file that the node merges.

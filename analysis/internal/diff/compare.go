@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"k8s-pillar-ls/analysis/internal/display"
 	"k8s-pillar-ls/analysis/internal/model"
@@ -83,7 +84,7 @@ func Against(ctx context.Context, current *model.Resolution, earlier source.FS) 
 		return nil, err
 	}
 
-	c := comparison{before, after}
+	c := comparison{before, after, new(sync.Map)}
 	result := &Result{Nodes: parallel.Map(ctx, model.Pair(oldNodes, current.Machines), func(pair model.NodePair) NodeChanges {
 		node := pair.Either()
 		return NodeChanges{node.ID, node.IsStandIn, c.node(pair)}
@@ -102,7 +103,11 @@ func Against(ctx context.Context, current *model.Resolution, earlier source.FS) 
 	return result, ctx.Err()
 }
 
-type comparison struct{ before, after *model.Model }
+type comparison struct {
+	before, after *model.Model
+	// lines holds the set of the lines of each file that was asked about.
+	lines *sync.Map
+}
 
 func failureOf(m *model.Model, node *model.Node) (text string, at source.Span) {
 	if node == nil {

@@ -1,35 +1,116 @@
 package diff
 
 import (
+	"strings"
+
 	"k8s-pillar-ls/analysis/internal/display"
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/reclass"
+	"k8s-pillar-ls/analysis/internal/secret"
 	"k8s-pillar-ls/analysis/internal/yamldoc"
 )
 
-// secretTexts holds the texts that are secret somewhere in either version, and so are hidden under any key.
-type secretTexts map[string]bool
+// A secretSearch finds the texts that are secret somewhere in either version, and so are hidden under any key.
+type secretSearch struct {
+	texts map[string]bool
+	// written holds the scalars that the files state for each path outside a secret's key.
+	written map[string][]writtenValue
+	// sources holds the paths that a secret is copied from.
+	sources []string
+	// followed holds the references that have been followed on each pillar.
+	followed map[followedReference]bool
+}
 
-func (s secretTexts) add(kind reclass.Kind, text string) {
+type writtenValue struct {
+	*yamldoc.Element
+	entity *reclass.Entity
+}
+
+type followedReference struct {
+	input     *reclass.Input
+	reference *reclass.Reference
+}
+
+func (c comparison) secrecyFor(nodes []NodeChanges) display.Secrecy {
+	s := secretSearch{texts: map[string]bool{}, written: map[string][]writtenValue{}, followed: map[followedReference]bool{}}
+	for _, node := range nodes {
+		for _, change := range node.Changes {
+			s.addChanged(change.Before)
+			s.addChanged(change.After)
+		}
+	}
+	for _, file := range c.after.Files() {
+		s.addFile(file.Content())
+	}
+	for _, file := range c.before.Files() {
+		if file != c.after.File(file.Path) {
+			s.addFile(file.Content())
+		}
+	}
+	// Each path is taken once, and may bring further sources.
+	for i := 0; i < len(s.sources); i++ {
+		values := s.written[s.sources[i]]
+		delete(s.written, s.sources[i])
+		for _, value := range values {
+			s.addWritten(value)
+		}
+	}
+	return display.Public(s.texts)
+}
+
+func (s *secretSearch) add(kind reclass.Kind, text string) {
 	// A switch, or a number of a few digits, is equal to too much that has nothing to do with it.
 	const fewDigits = 3
 	if kind == reclass.String && text != "" || kind == reclass.Int && len(text) > fewDigits {
-		s[text] = true
+		s.texts[text] = true
 	}
 }
 
-// addWritten takes the literal secrets of a file.
-func (s secretTexts) addWritten(content *model.Content) {
+func (s *secretSearch) addFile(content *model.Content) {
+	if content.Entity == nil {
+		return
+	}
 	content.Parameters().Walk(func(steps []yamldoc.Step) {
 		last := steps[len(steps)-1]
-		if len(steps) > 1 && last.Value.IsScalar() && reclass.IsSecretStep(steps[len(steps)-2].Value, last) {
-			s.add(reclass.Kind(last.Value.Kind), last.Value.Text)
+		switch value := (writtenValue{last.Value, content.Entity}); {
+		case len(steps) < 2 || !value.IsScalar():
+		case reclass.IsSecretStep(steps[len(steps)-2].Value, last):
+			s.addWritten(value)
+		case secret.IsContent(value.Text):
+			for _, password := range secret.Embedded(value.Text) {
+				s.add(reclass.String, password)
+			}
+		default:
+			path := pathOf(content, steps)
+			s.written[path] = append(s.written[path], value)
 		}
 	})
 }
 
+func pathOf(content *model.Content, steps []yamldoc.Step) string {
+	names := make([]string, len(steps)-1)
+	for i, step := range steps[1:] {
+		if step.Key != nil {
+			names[i] = content.Options.KeyName(step.Key)
+		}
+	}
+	return joinPath(names)
+}
+
+func joinPath(path []string) string { return strings.Join(path, "\x00") }
+
+// addWritten takes a literal secret, or the path that it is copied from.
+func (s *secretSearch) addWritten(value writtenValue) {
+	s.add(reclass.Kind(value.Kind), value.Text)
+	for _, reference := range value.entity.ReferencesIn(value.Element) {
+		if start, end := reference.Offsets(); end-start == len(value.Text) {
+			s.sources = append(s.sources, joinPath(reference.Path))
+		}
+	}
+}
+
 // addChanged takes the secrets in a value, and the values with harmless names that they are made from.
-func (s secretTexts) addChanged(value reclass.Value) {
+func (s *secretSearch) addChanged(value reclass.Value) {
 	for item := range value.Items() {
 		s.addChanged(item)
 	}
@@ -42,27 +123,10 @@ func (s secretTexts) addChanged(value reclass.Value) {
 		return
 	}
 	for _, reference := range value.References() {
-		if _, target := value.Pillar().Follow(reference); !s[target.Text()] {
+		if key := (followedReference{value.Pillar().Input, reference}); !s.followed[key] {
+			s.followed[key] = true
+			_, target := value.Pillar().Follow(reference)
 			s.addChanged(target.Feeding(value))
 		}
 	}
-}
-
-func (c comparison) secrecyFor(nodes []NodeChanges) display.Secrecy {
-	secrets := secretTexts{}
-	for _, node := range nodes {
-		for _, change := range node.Changes {
-			secrets.addChanged(change.Before)
-			secrets.addChanged(change.After)
-		}
-	}
-	for _, file := range c.after.Files() {
-		secrets.addWritten(file.Content())
-	}
-	for _, file := range c.before.Files() {
-		if file != c.after.File(file.Path) {
-			secrets.addWritten(file.Content())
-		}
-	}
-	return display.Public(secrets)
 }

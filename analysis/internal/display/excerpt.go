@@ -49,11 +49,11 @@ func (s Secrecy) excerptIn(content *model.Content, span source.Span, feedsSecret
 	return Excerpt{search.mask(line.Start, span.Start), search.mask(span.Start, span.End), search.mask(span.End, line.End)}
 }
 
-// IsFitForLogs reports whether a line of a file may be printed as it is.
+// IsFitForLogs reports whether a line of a file may be printed as it is. A comment is free text, and so may not.
 func IsFitForLogs(m *model.Model, line source.Span) bool {
 	search := lineSearch{Secrecy: Public(nil), content: contentOf(m, line), line: line, feedsSecret: m.IsSourceOfSecret}
 	search.run()
-	return search.hidden == nil
+	return search.hidden == nil && search.comment.File == nil
 }
 
 // Written returns the first line of a value as it is written, with secrets hidden. It is "" for a block of keys or items.

@@ -2,6 +2,8 @@ package display
 
 import (
 	"regexp"
+	"slices"
+	"strings"
 
 	"k8s-pillar-ls/analysis/internal/reclass"
 	"k8s-pillar-ls/analysis/internal/secret"
@@ -33,7 +35,13 @@ func (s Secrecy) IsSecret(v reclass.Value) bool {
 	if !s.hidesSecrets || v.Kind() == reclass.Null || v.Kind() >= reclass.Failed {
 		return false
 	}
-	return v.IsSecret() || s.known[v.Text()]
+	return v.IsSecret() || s.known != nil && s.holdsKnown(v.Text())
+}
+
+// holdsKnown reports whether a text is a secret from elsewhere, or has one as a part, as user/password does.
+func (s Secrecy) holdsKnown(text string) bool {
+	parts := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("/:,=@ ", r) })
+	return s.known[text] || slices.ContainsFunc(parts, func(part string) bool { return len(part) > 3 && s.known[part] })
 }
 
 func (s Secrecy) hides(v reclass.Value) bool {

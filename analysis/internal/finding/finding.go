@@ -101,7 +101,10 @@ func (f *Finding) Text() string {
 
 // Compare orders findings by path, offset and rule.
 func Compare(a, b *Finding) int {
-	return cmp.Or(a.Span.Compare(b.Span), strings.Compare(a.Rule, b.Rule), strings.Compare(a.Message, b.Message))
+	if order := a.Span.Compare(b.Span); order != 0 {
+		return order
+	}
+	return cmp.Or(strings.Compare(a.Rule, b.Rule), strings.Compare(a.Message, b.Message))
 }
 
 // Replace returns the fix that writes text over a span.

@@ -19,10 +19,12 @@ type run struct {
 	layouts *kubernetes.Layouts
 
 	// files is by ID, and nodes is in the order of All.
-	files       []*fileRecords
-	nodes       []*nodeRecords
-	clusters    map[string]*cluster
-	clusterList []*cluster
+	files []*fileRecords
+	nodes []*nodeRecords
+	// suppressions holds those of each file that has any, by path.
+	suppressions map[string][]suppression
+	clusters     map[string]*cluster
+	clusterList  []*cluster
 	// memos holds a *memo for each key that this check has asked for.
 	memos, earlierMemos *sync.Map
 
@@ -57,7 +59,10 @@ type nodeRecords struct {
 // It fails only when ctx ends.
 func Check(ctx context.Context, resolution *model.Resolution, earlier *Result) (*Result, error) {
 	before := &run{memos: new(sync.Map)}
-	if earlier != nil && resolution.Delta != nil {
+	if resolution.Delta == nil {
+		earlier = nil
+	}
+	if earlier != nil {
 		before = earlier.run
 	}
 	r := &run{Resolution: resolution, rules: Rules, memos: new(sync.Map), earlierMemos: before.memos}
@@ -78,7 +83,8 @@ func Check(ctx context.Context, resolution *model.Resolution, earlier *Result) (
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	return r.gather(wider), nil
+	reports := r.listReports(wider, earlier)
+	return &Result{Resolution: resolution, Layouts: r.layouts, run: r, reports: reports, findings: r.gather(reports, earlier)}, nil
 }
 
 // renew returns the records of one owner, for the rules that have a call for it. It keeps each that still holds.
@@ -116,6 +122,12 @@ func (r *run) checkFiles(ctx context.Context, earlier []*fileRecords) {
 		}
 	}
 	parallel.For(ctx, len(changed), func(i int) { r.files[changed[i].ID] = r.checkFile(changed[i]) })
+	r.suppressions = map[string][]suppression{}
+	for _, records := range r.files {
+		if records != nil && records.suppressions != nil {
+			r.suppressions[records.file.Path] = records.suppressions
+		}
+	}
 }
 
 func (r *run) checkFile(file *model.File) *fileRecords {

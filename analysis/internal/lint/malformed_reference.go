@@ -42,7 +42,7 @@ func (s referenceScanner) scan(steps []yamldoc.Step) {
 			"reclass never expands a reference in a key, so this text is the key's name", "write the name itself")
 	}
 	switch value := step.Value; {
-	case value.Kind == yamldoc.String && strings.Contains(value.Text, options.Delimiter):
+	case value.Kind == yamldoc.String && strings.Contains(value.Text, options.Delimiter) && !isOneReference(value.Text, options):
 		from := 0
 		for _, reference := range s.Entity.ReferencesIn(value) {
 			if start, end := reference.Offsets(); start >= from {
@@ -57,6 +57,11 @@ func (s referenceScanner) scan(steps []yamldoc.Step) {
 			s.confirm(value.Span(), path)
 		}
 	}
+}
+
+// isOneReference spares most values the search for their references.
+func isOneReference(text string, options *reclass.Options) bool {
+	return strings.HasPrefix(text, options.ReferenceOpen) && strings.Index(text, options.ReferenceClose) == len(text)-len(options.ReferenceClose)
 }
 
 // scanText finds each path of two or more names in value.Text[from:to], and looks at what stands around it.

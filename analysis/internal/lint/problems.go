@@ -92,12 +92,14 @@ type failureSet struct {
 }
 
 type failureCause struct {
-	cause
+	kind    reclass.ProblemKind
+	class   string
+	span    source.Span
 	isEarly bool
 }
 
 func causeOf(problem *reclass.Problem) failureCause {
-	return failureCause{cause{string(problem.Kind), problem.Class, problem.Span}, problem.IsEarly}
+	return failureCause{problem.Kind, problem.Class, problem.Span, problem.IsEarly}
 }
 
 func (s *failureSet) add(problem *reclass.Problem, node *model.Node) {

@@ -95,16 +95,13 @@ func nextContentLine(file *source.File, line int) int {
 }
 
 func (r *run) isSuppressed(f *finding.Finding) bool {
-	file := r.File(f.Span.File.Path)
-	if file == nil {
-		return false
-	}
-	suppressions := r.files[file.ID].suppressions
+	path := f.Span.File.Path
+	suppressions := r.suppressions[path]
 	silences := func(line int) bool {
 		_, found := slices.BinarySearchFunc(suppressions, suppression{f.Rule, line}, suppression.compare)
 		return found
 	}
-	return len(suppressions) > 0 && (silences(0) || silences(f.Span.Line()) || silences(keyLine(file.Content().Doc, f.Span.Start)))
+	return len(suppressions) > 0 && (silences(0) || silences(f.Span.Line()) || silences(keyLine(r.File(path).Content().Doc, f.Span.Start)))
 }
 
 // keyLine returns the line of the key or dash whose scalar holds offset, since no comment can stand inside a block of text.

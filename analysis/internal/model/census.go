@@ -30,11 +30,13 @@ type Census struct {
 	// Findings are about the names of nodes.
 	Findings []*finding.Finding
 
-	earlier map[Key]*Node
-	// resolved holds every node that was resolved, also under options that turned out not to be its own.
-	resolved []*Node
-	plans    []Plan
-	options  clusterOptions
+	legacy
+	earlier legacy
+	// earlierByKey is only made once a node is not where it was.
+	earlierByKey map[Key]*Node
+	// plans holds those of the machines, as they were admitted.
+	plans   [][]Plan
+	options clusterOptions
 	// drafts is set when only names and entities are wanted. Nothing is then evaluated ahead.
 	drafts         bool
 	progress       func(done, total int)
@@ -67,12 +69,42 @@ type Plan struct {
 }
 
 func (m *Model) newCensus(ctx context.Context, inventory func(context.Context) []*reclass.Input) *Census {
-	return &Census{Model: m, Context: ctx, Resolver: &reclass.Resolver{Options: m.Config.Reclass, Classes: library{m}, Inventory: inventory}}
+	resolver := &reclass.Resolver{Options: m.Config.Reclass, Classes: library{m}, Inventory: inventory}
+	return &Census{Model: m, Context: ctx, Resolver: resolver, legacy: legacy{recollections: map[string]recollection{}}}
 }
 
 func (c *Census) findMachines() {
 	c.Dialect.FindMachines(c)
-	slices.SortStableFunc(c.Machines, func(a, b *Node) int { return cmp.Compare(a.ID, b.ID) })
+	admitted := c.Machines
+	order := recall(c, "order", admitted, func() []int { return orderByID(admitted) })
+	c.Machines = make([]*Node, len(admitted))
+	for i, position := range order {
+		c.Machines[i] = admitted[position]
+	}
+}
+
+func orderByID(nodes []*Node) []int {
+	order := make([]int, len(nodes))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(nodes[a].ID, nodes[b].ID), a-b) })
+	return order
+}
+
+// earlierNode returns the node that a key gave in the earlier version, or nil. It is most likely at the same position.
+func (c *Census) earlierNode(key Key, position int) *Node {
+	nodes := c.earlier.resolved
+	if position < len(nodes) && nodes[position].key == key {
+		return nodes[position]
+	}
+	if c.earlierByKey == nil {
+		c.earlierByKey = make(map[Key]*Node, len(nodes))
+		for _, node := range nodes {
+			c.earlierByKey[node.key] = node
+		}
+	}
+	return c.earlierByKey[key]
 }
 
 // PlanNodeFiles plans the machines that have a file.
@@ -98,7 +130,7 @@ func (c *Census) Admit(plans []Plan) {
 	nodes := c.resolveAll(plans)
 	if !c.hasStopped() {
 		c.Machines = append(c.Machines, nodes...)
-		c.plans = append(c.plans, plans...)
+		c.plans = append(c.plans, plans)
 	}
 }
 
@@ -127,8 +159,9 @@ func (c *Census) resolveAll(plans []Plan) []*Node {
 		if plan.Master != nil {
 			plan.Key.additions = c.options.additionsFor(plan.Master.Cluster)
 		}
-		if earlier := c.earlier[plan.Key]; earlier != nil && !c.Delta.reached[earlier] && earlier.Master == plan.Master {
-			nodes[i] = earlier
+		earlier := c.earlierNode(plan.Key, len(c.resolved)+i)
+		nodes[i] = earlier
+		if earlier != nil && !c.Delta.reached[earlier] && earlier.Master == plan.Master {
 			footprint += earlier.footprint
 		} else {
 			missing = append(missing, i)
@@ -138,7 +171,7 @@ func (c *Census) resolveAll(plans []Plan) []*Node {
 
 	var done atomic.Int64
 	parallel.For(c.Context, len(missing), func(i int) {
-		nodes[missing[i]] = c.resolve(plans[missing[i]])
+		nodes[missing[i]] = c.resolve(plans[missing[i]], nodes[missing[i]])
 		if c.progress != nil {
 			c.progress(len(c.Machines)+int(done.Add(1)), len(c.Machines)+len(missing))
 		}
@@ -151,11 +184,11 @@ func (c *Census) resolveAll(plans []Plan) []*Node {
 }
 
 // resolve returns nil once the census has stopped. A node that was under way then is dropped.
-func (c *Census) resolve(plan Plan) *Node {
+func (c *Census) resolve(plan Plan, earlier *Node) *Node {
 	if c.hasStopped() || plan.Spec == nil && c.Read(c.byID[plan.Key.File]) == nil {
 		return nil
 	}
-	node, earlier := c.revise(plan)
+	node, revised := c.revise(plan, earlier)
 	if node == nil {
 		node = c.resolveAnew(plan)
 	}
@@ -163,14 +196,13 @@ func (c *Census) resolve(plan Plan) *Node {
 		return nil
 	}
 	if node.Pillar != nil {
-		c.describe(node, earlier)
+		c.describe(node, revised)
 	}
 	return node
 }
 
 // revise returns nil if the earlier version of a node is of no use, and else also that version if the node is its revision.
-func (c *Census) revise(plan Plan) (node, revised *Node) {
-	earlier := c.earlier[plan.Key]
+func (c *Census) revise(plan Plan, earlier *Node) (node, revised *Node) {
 	switch {
 	case earlier == nil || earlier.Origin == PlainPillar:
 		return nil, nil

@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"slices"
 
 	"k8s-pillar-ls/analysis/internal/reclass"
 )
@@ -45,7 +46,9 @@ func (c *Census) ApplySettings() {
 		}
 	}
 	c.options = options
-	c.resolveUnderOwnOptions(c.Machines, c.plans)
+	if options.fallback != nil {
+		c.resolveUnderOwnOptions(c.Machines, slices.Concat(c.plans...))
+	}
 }
 
 // resolveUnderOwnOptions replaces some of the nodes, each of which comes from the plan at its position.

@@ -19,6 +19,8 @@ type Delta struct {
 	Paths *reclass.PathSet
 
 	outdated map[*source.File]bool
+	// edited is for reclass.Resolver.
+	edited map[*reclass.Entity]*reclass.Entity
 	// reached holds the earlier nodes that cannot be taken over as they are.
 	reached map[*Node]bool
 }
@@ -67,7 +69,9 @@ func (m *Model) deltaSince(earlier *Resolution) *Delta {
 			changed = append(changed, id)
 		}
 	}
-	if m.tree != earlier.tree {
+	if m.tree == earlier.tree {
+		d.edited = editedEntities(d.Files)
+	} else {
 		d.Classes = differingNames(earlier.tree.classes, m.tree.classes)
 	}
 	for _, name := range d.Classes {
@@ -80,7 +84,7 @@ func (m *Model) deltaSince(earlier *Resolution) *Delta {
 	d.reached = map[*Node]bool{}
 	isFoundAnew := m.findsAnew(earlier.Model)
 	// A master comes before what it generates.
-	for _, node := range earlier.resolved {
+	for _, node := range earlier.legacy.resolved {
 		if slices.ContainsFunc(changed, node.mergesID) || node.Master != nil && d.reached[node.Master] ||
 			node.usesInventory && d.Files != nil || m.tree != earlier.tree && node.Pillar.Seeks(isFoundAnew) {
 			d.reached[node] = true
@@ -89,6 +93,19 @@ func (m *Model) deltaSince(earlier *Resolution) *Delta {
 	}
 	d.Paths = m.readers.Affected(pillars, edited)
 	return d
+}
+
+// editedEntities returns nil for so many changes that a walk through the classes is quicker.
+func editedEntities(changes []FileChange) map[*reclass.Entity]*reclass.Entity {
+	const most = 8
+	if len(changes) > most {
+		return nil
+	}
+	edited := map[*reclass.Entity]*reclass.Entity{}
+	for _, change := range changes {
+		edited[entityOf(change.Before)] = entityOf(change.After)
+	}
+	return edited
 }
 
 func differingNames(before, after map[string]FileID) (names []string) {

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"context"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -8,6 +9,7 @@ import (
 	"k8s-pillar-ls/analysis/internal/finding"
 	"k8s-pillar-ls/analysis/internal/reclass"
 	"k8s-pillar-ls/analysis/internal/source"
+	"k8s-pillar-ls/internal/parallel"
 )
 
 // Which file or node takes a model past its limit depends on the order of work, but whether one does, does not.
@@ -54,6 +56,32 @@ func (m *Model) Read(file *File) *Content {
 		f.tooLarge.Store(true)
 	}
 	return content
+}
+
+// readAll reads every file. Those that earlier has too, if that is not nil, are counted without a look at each.
+func (m *Model) readAll(ctx context.Context, earlier *Resolution) {
+	f := &m.footprint
+	f.start.Do(func() {
+		f.counted = make([]atomic.Bool, len(m.byID))
+		if earlier == nil {
+			return
+		}
+		f.files.Store(earlier.footprint.files.Load())
+		for id, file := range earlier.byID {
+			if file == m.byID[id] {
+				f.counted[id].Store(true)
+			} else if file != nil {
+				f.files.Add(-int64(file.Content().footprint))
+			}
+		}
+	})
+	var unread []*File
+	for id, file := range m.byID {
+		if file != nil && !f.counted[id].Load() {
+			unread = append(unread, file)
+		}
+	}
+	parallel.For(ctx, len(unread), func(i int) { m.Read(unread[i]) })
 }
 
 func (c *Content) estimateFootprint() int {

@@ -3,31 +3,18 @@ package model
 import (
 	"iter"
 	"slices"
-	"sync"
 
 	"k8s-pillar-ls/analysis/internal/finding"
 )
 
-// An inclusionIndex says which nodes merge each file. It goes by positions, so that it outlasts most edits.
-type inclusionIndex struct {
-	// byFile holds positions in All: those of the file's machines or, if it has none, of what is resolved alone.
-	byFile func() [][]int32
-	// lists holds the nodes themselves, for the files that were asked about.
-	lists sync.Map
+// An inclusions says which of a list of nodes merge each file.
+type inclusions struct {
+	// byFile holds positions in the list, and ids the machine's ID at each.
+	byFile [][]int32
+	ids    []string
 }
 
-// newInclusionIndex takes over the positions of earlier, which may be nil, if each node has the same files as it had there.
-func newInclusionIndex(r, earlier *Resolution) *inclusionIndex {
-	if r.Delta != nil && r.tree == earlier.tree && slices.EqualFunc(r.All, earlier.All, func(a, b *Node) bool {
-		return a == b || a.Identity == b.Identity || a.IsMachine() == b.IsMachine() && slices.Equal(a.files, b.files)
-	}) {
-		return &inclusionIndex{byFile: earlier.inclusions.byFile}
-	}
-	nodes, limit := r.All, r.IDLimit()
-	return &inclusionIndex{byFile: sync.OnceValue(func() [][]int32 { return indexInclusions(nodes, limit) })}
-}
-
-func indexInclusions(nodes []*Node, idLimit int) [][]int32 {
+func indexInclusions(nodes []*Node, idLimit int) *inclusions {
 	counts, total := make([]int, idLimit), 0
 	for _, node := range nodes {
 		for _, id := range node.files {
@@ -41,15 +28,23 @@ func indexInclusions(nodes []*Node, idLimit int) [][]int32 {
 		byFile[id], room = room[:0:count], room[count:]
 	}
 	for i, node := range nodes {
-		isMachine := node.IsMachine()
 		for _, id := range node.files {
-			// The machines come first.
-			if known := byFile[id]; isMachine || len(known) == 0 || !nodes[known[0]].IsMachine() {
-				byFile[id] = append(known, int32(i))
-			}
+			byFile[id] = append(byFile[id], int32(i))
 		}
 	}
-	return byFile
+	return &inclusions{byFile, IDs(nodes)}
+}
+
+// of also answers for a file that has come since the index was made.
+func (in *inclusions) of(id FileID) []int32 {
+	if int(id) >= len(in.byFile) {
+		return nil
+	}
+	return in.byFile[id]
+}
+
+func (c *Census) index(key string, nodes []*Node) *inclusions {
+	return recall(c, key, nodes, func() *inclusions { return indexInclusions(nodes, c.IDLimit()) })
 }
 
 // Including returns the nodes that merge the file at path: its machines or, if it has none, what is resolved alone.
@@ -58,35 +53,38 @@ func (r *Resolution) Including(path string) []*Node {
 	if !known {
 		return nil
 	}
-	if nodes, known := r.inclusions.lists.Load(id); known {
+	if nodes, known := r.includers.Load(id); known {
 		return nodes.([]*Node)
 	}
-	positions := r.inclusions.byFile()[id]
+	candidates, positions := r.Machines, r.inMachines.of(id)
+	if len(positions) == 0 {
+		candidates, positions = r.All[len(r.Machines):], r.inOthers.of(id)
+	}
 	nodes := make([]*Node, len(positions))
 	for i, position := range positions {
-		nodes[i] = r.All[position]
+		nodes[i] = candidates[position]
 	}
-	r.inclusions.lists.Store(id, nodes)
+	r.includers.Store(id, nodes)
 	return nodes
 }
 
-// NodesOf returns the machines that merge a file, for a finding.
-func (r *Resolution) NodesOf(file *File) finding.NodeSet { return includers{r, file} }
+// NodesOf returns the machines that merge a file, for a finding. The set is equal in the next version, if all of them are.
+func (r *Resolution) NodesOf(file *File) finding.NodeSet { return includers{r.inMachines, file.ID} }
 
 type includers struct {
-	resolution *Resolution
-	file       *File
+	index *inclusions
+	file  FileID
 }
 
 func (i includers) AppendIDs(ids []string) []string {
-	return append(ids, IDs(i.resolution.Including(i.file.Path))...)
+	for _, position := range i.index.of(i.file) {
+		ids = append(ids, i.index.ids[position])
+	}
+	return ids
 }
 
 // HasMachines reports whether any machine merges the file.
-func (r *Resolution) HasMachines(file *File) bool {
-	positions := r.inclusions.byFile()[file.ID]
-	return len(positions) > 0 && int(positions[0]) < len(r.Machines)
-}
+func (r *Resolution) HasMachines(file *File) bool { return len(r.inMachines.of(file.ID)) > 0 }
 
 // MachinesIncluding returns the machines that merge any of the files, in order of ID.
 func (r *Resolution) MachinesIncluding(files []*File) []*Node {
@@ -102,7 +100,7 @@ func (r *Resolution) MachinesIncluding(files []*File) []*Node {
 // MergedBy yields the files that any of the nodes merges.
 func (m *Model) MergedBy(nodes []*Node) iter.Seq[*File] {
 	return func(yield func(*File) bool) {
-		merged := m.Merged(nodes)
+		merged := m.markMerged(nodes)
 		for _, file := range m.files {
 			if merged[file.ID] && !yield(file) {
 				return
@@ -111,8 +109,14 @@ func (m *Model) MergedBy(nodes []*Node) iter.Seq[*File] {
 	}
 }
 
-// Merged marks, by ID, the files that any of the nodes merges.
-func (m *Model) Merged(nodes []*Node) []bool {
+// MergedSoFar returns a test of whether any machine that has been admitted merges a file.
+func (c *Census) MergedSoFar() func(*File) bool {
+	merged := recall(c, "merged so far", c.Machines, func() []bool { return c.markMerged(c.Machines) })
+	return func(file *File) bool { return int(file.ID) < len(merged) && merged[file.ID] }
+}
+
+// markMerged marks, by ID, the files that any of the nodes merges.
+func (m *Model) markMerged(nodes []*Node) []bool {
 	merged := make([]bool, m.IDLimit())
 	for _, node := range nodes {
 		for _, id := range node.files {

@@ -72,7 +72,7 @@ func (m *Model) ResolveNamed(ctx context.Context, ids []string) ([]*Node, error)
 	nodes := make([]*Node, len(ids))
 	for i, id := range ids {
 		if file, hasFile := m.tree.nodes[id]; hasFile {
-			nodes[i] = c.resolve(Plan{Key: Key{Origin: FromFile, File: file}})
+			nodes[i] = c.resolve(Plan{Key: Key{Origin: FromFile, File: file}}, nil)
 			if nodes[i] == nil || m.Dialect.StandsAlone(m, nodes[i]) {
 				continue
 			}

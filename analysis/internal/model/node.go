@@ -67,6 +67,8 @@ type Offspring struct {
 	// Late holds the values that come only with the deployment. It may be nil.
 	Late     *reclass.Entity
 	Findings []*finding.Finding
+	// Yields is set for a copy of another master, which leaves the names to the original.
+	Yields bool
 	// Underived counts the entries whose name does not resolve.
 	Underived int
 	// WrittenIn returns the files whose text the specs point into.

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"k8s-pillar-ls/analysis/internal/finding"
 	"k8s-pillar-ls/analysis/internal/reclass"
 	"k8s-pillar-ls/analysis/internal/source"
-	"k8s-pillar-ls/internal/parallel"
 )
 
 // A Resolution is a model with everything in it resolved.
@@ -22,9 +22,18 @@ type Resolution struct {
 	// Delta leads here from the earlier resolution. It is nil if none was of use.
 	Delta *Delta
 
-	// resolved is what the next version may take over.
-	resolved   []*Node
-	inclusions *inclusionIndex
+	legacy legacy
+	// inMachines has positions in Machines, and inOthers in the rest of All.
+	inMachines, inOthers *inclusions
+	// includers holds the nodes themselves, for the files that were asked about.
+	includers sync.Map
+}
+
+// A legacy is what the next version of a model may take over.
+type legacy struct {
+	// resolved holds every node in the order of its plan, also under options that turned out not to be its own.
+	resolved      []*Node
+	recollections map[string]recollection
 }
 
 // Resolve resolves every node, and then every class that no node includes. It takes over what still holds from earlier,
@@ -36,14 +45,15 @@ func (m *Model) Resolve(ctx context.Context, earlier *Resolution, progress func(
 		return nil, err
 	}
 	c.progress = nil
-	all := slices.Concat(c.Machines, c.resolveLeftOver())
+	inMachines := c.index("machines", c.Machines)
+	others := c.resolveLeftOver(inMachines)
 	if err := c.err(); err != nil {
 		return nil, err
 	}
-	r := &Resolution{Model: m, All: all, Machines: all[:len(c.Machines):len(c.Machines)], Delta: c.Delta, resolved: c.resolved}
-	r.Findings = append(m.scanFindings(), c.Findings...)
-	r.inclusions = newInclusionIndex(r, earlier)
-	return r, nil
+	return &Resolution{
+		Model: m, All: slices.Concat(c.Machines, others), Machines: c.Machines, Findings: append(m.scanFindings(), c.Findings...),
+		Delta: c.Delta, legacy: c.legacy, inMachines: inMachines, inOthers: c.index("others", others),
+	}, nil
 }
 
 // ResolveMachines resolves the machines alone, in order of ID. Without earlier it reads only the classes that they include.
@@ -63,13 +73,14 @@ func (m *Model) ResolveMachines(ctx context.Context, earlier *Resolution) ([]*No
 func (m *Model) takeCensus(ctx context.Context, earlier *Resolution, progress func(done, total int)) (*Census, error) {
 	c := m.newCensus(ctx, m.inventory)
 	c.progress = progress
-	parallel.For(ctx, len(m.files), func(i int) { m.Read(m.files[i]) })
-	if earlier != nil && earlier.readers == m.readers && !c.hasStopped() {
+	if earlier != nil && earlier.readers != m.readers {
+		earlier = nil
+	}
+	m.readAll(ctx, earlier)
+	if earlier != nil && !c.hasStopped() {
 		c.Delta = m.deltaSince(earlier)
-		c.earlier = make(map[Key]*Node, len(earlier.resolved))
-		for _, node := range earlier.resolved {
-			c.earlier[node.key] = node
-		}
+		c.earlier, c.Resolver.Edited = earlier.legacy, c.Delta.edited
+		c.resolved = make([]*Node, 0, len(c.earlier.resolved))
 	}
 	c.findMachines()
 	return c, c.err()
@@ -77,8 +88,11 @@ func (m *Model) takeCensus(ctx context.Context, earlier *Resolution, progress fu
 
 // resolveLeftOver resolves the loose files, and the classes that no node includes. Of those, a class that another
 // includes is seen through that one.
-func (c *Census) resolveLeftOver() []*Node {
-	merged := c.Merged(c.Machines)
+func (c *Census) resolveLeftOver(inMachines *inclusions) []*Node {
+	merged := make([]bool, c.IDLimit())
+	for id := range merged {
+		merged[id] = len(inMachines.of(FileID(id))) > 0
+	}
 	listed := slices.Clone(merged)
 	for _, file := range c.files {
 		if merged[file.ID] || file.Content().Entity == nil {
@@ -92,7 +106,7 @@ func (c *Census) resolveLeftOver() []*Node {
 	}
 	alone := c.resolveAlone(listed)
 	// What is left includes itself.
-	for id, isMerged := range c.Merged(alone) {
+	for id, isMerged := range c.markMerged(alone) {
 		merged[id] = merged[id] || isMerged
 	}
 	return append(alone, c.resolveAlone(merged)...)
@@ -100,7 +114,8 @@ func (c *Census) resolveLeftOver() []*Node {
 
 func (c *Census) resolveAlone(covered []bool) []*Node {
 	var plans []Plan
-	for i, entry := range c.tree.entries {
+	for i := range c.tree.entries {
+		entry := &c.tree.entries[i]
 		if covered[entry.ID] || entry.Role == NodeFile || c.files[i].Content().Entity == nil {
 			continue
 		}

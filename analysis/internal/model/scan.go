@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -13,6 +14,7 @@ import (
 	"k8s-pillar-ls/analysis/internal/finding"
 	"k8s-pillar-ls/analysis/internal/reclass"
 	"k8s-pillar-ls/analysis/internal/source"
+	"k8s-pillar-ls/internal/parallel"
 )
 
 // MaxFiles bounds a scan, which links can make far larger than the disk.
@@ -80,25 +82,25 @@ type scanner struct {
 	former *tree
 	known  map[string][]fs.DirEntry
 	// inside holds the real paths of the folders that the walk is in and that a link led out of.
-	inside []string
-	// attributes holds the rules of the .gitattributes files met so far, outer ones first.
-	attributes     []attributeRule
-	attributesRead map[string]bool
+	inside     []string
+	attributes *attributes
 }
 
 // scan lists the model's files. It returns former itself if the names are the same.
 func (m *Model) scan(former *tree, known map[string][]fs.DirEntry) *tree {
 	settings, count := m.Config, len(former.entries)
 	classesDir, nodesDir := settings.Folder(settings.Reclass.ClassesURI), settings.Folder(settings.Reclass.NodesURI)
-	s := scanner{fsys: m.FS, options: settings.Reclass, former: former, known: known, attributesRead: map[string]bool{}, tree: &tree{
+	s := scanner{fsys: m.FS, options: settings.Reclass, former: former, known: known, tree: &tree{
 		classesDir: classesDir, tops: []string{classesDir, nodesDir}, nextID: former.nextID, entries: make([]entry, 0, count+1),
 		byPath: make(map[string]FileID, count), classes: make(map[string]FileID, len(former.classes)), nodes: make(map[string]FileID, len(former.nodes)),
 		listings: make(map[string][]fs.DirEntry, len(former.listings)), populated: map[string]bool{},
 		subtrees: map[string]map[string]string{}, links: map[string]string{},
 	}}
-	top := cmp.Or(source.RepositoryOf(m.FS, settings.Root), settings.Root)
-	s.readAttributesDownTo(settings.Root, top)
-	s.readAttributes(top, filepath.Join(".git", "info", "attributes"))
+	s.attributes = readAttributes(m.FS, cmp.Or(source.RepositoryOf(m.FS, settings.Root), settings.Root))
+	s.attributes.readDownTo(settings.Root)
+	if known == nil {
+		s.known = listAhead(m.FS, classesDir, nodesDir)
+	}
 	for role, dir := range []string{ClassFile: classesDir, NodeFile: nodesDir} {
 		if source.IsFolder(m.FS, dir) {
 			s.walk(dir, "", Role(role))
@@ -111,14 +113,36 @@ func (m *Model) scan(former *tree, known map[string][]fs.DirEntry) *tree {
 		}
 	}
 	for _, path := range m.loose {
-		s.readAttributesDownTo(filepath.Dir(path), top)
+		s.attributes.readDownTo(filepath.Dir(path))
 		s.add(entry{Path: path, Name: settings.Relative(path), Role: LooseFile})
 	}
 	s.findNamesakes(settings.Root)
+	s.markEncrypted()
 	if s.equals(former) {
 		return former
 	}
 	return s.tree
+}
+
+// listAhead lists the folders below some others, a level at a time and side by side. It follows no link below them.
+func listAhead(fsys source.FS, level ...string) map[string][]fs.DirEntry {
+	listings := map[string][]fs.DirEntry{}
+	for len(level) > 0 && len(listings) < MaxFiles {
+		var next []string
+		for i, children := range parallel.Map(context.Background(), level, func(dir string) []fs.DirEntry {
+			children, _ := fsys.ReadDir(dir) // the walk tries again, and reports it
+			return children
+		}) {
+			listings[level[i]] = children
+			for _, child := range children {
+				if child.IsDir() && !reclass.SkipsFolder(child.Name()) {
+					next = append(next, level[i]+string(filepath.Separator)+child.Name())
+				}
+			}
+		}
+		level = next
+	}
+	return listings
 }
 
 // list returns the entries of a folder, or reports that it cannot be read.
@@ -149,7 +173,7 @@ func (s *scanner) walk(dir, prefix string, role Role) {
 		s.subtrees[top][name] = dir
 	}
 	if slices.ContainsFunc(children, func(child fs.DirEntry) bool { return child.Name() == attributesName }) {
-		s.readAttributes(dir, attributesName)
+		s.attributes.read(dir)
 	}
 	realDir := ""
 	if len(s.inside) > 0 {
@@ -246,7 +270,7 @@ func (s *scanner) add(file entry) FileID {
 		id = s.nextID
 		s.nextID++
 	}
-	file.ID, file.isEncrypted = id, s.isEncrypted(file.Path)
+	file.ID = id
 	s.byPath[file.Path] = id
 	s.entries = append(s.entries, file)
 	return id

@@ -22,8 +22,6 @@ type evaluator struct {
 	results resultTable
 	active  []activeTerm
 	deepest int
-	// scratch, if it has room, holds the texts that were put together. The next node uses it again.
-	scratch []term
 	// reporting is off for the evaluator that answers a question about a finished pillar.
 	reporting bool
 	// ordered is set while terms are evaluated in reclass's own order, so that its faults of order can be seen.
@@ -65,10 +63,10 @@ func (e *evaluator) report(problem Problem) {
 }
 
 func (e *evaluator) result(t *term) *term {
-	if result := e.results.get(t); result != nil {
+	if result := e.results[t]; result != nil {
 		return result
 	}
-	return e.kept.get(t)
+	return e.kept[t]
 }
 
 // force returns the value of a term: a scalar, a container, or something unsure.
@@ -80,7 +78,7 @@ func (e *evaluator) force(t *term) *term {
 	case result == inProgress:
 		e.reportCycle(t)
 		return failed
-	case result != nil:
+	case result != nil && result != skimmed:
 		return result
 	case e.overLimit:
 		return failed
@@ -90,7 +88,7 @@ func (e *evaluator) force(t *term) *term {
 	}
 
 	e.heedCancellation(1)
-	e.results.set(t, inProgress)
+	e.results[t] = inProgress
 	e.active = append(e.active, activeTerm{term: t})
 	e.deepest = max(e.deepest, len(e.active))
 	reported := len(e.Problems)
@@ -101,7 +99,7 @@ func (e *evaluator) force(t *term) *term {
 		e.dropRepeatedProblems(reported)
 	}
 	e.active = e.active[:len(e.active)-1]
-	e.results.set(t, result)
+	e.results[t] = result
 	if result.kind.isContainer() {
 		e.revealed = append(e.revealed, t)
 	}
@@ -152,18 +150,9 @@ func (e *evaluator) layer(t *term) (result *term, missing []Problem) {
 	default:
 		kind, text := e.interpolate(t.more.parts, false, &missing)
 		e.interpolated += len(text)
-		result = e.newResult()
-		*result = term{kind: kind, text: text, key: t.key, element: t.element}
+		result = &term{kind: kind, text: text, key: t.key, element: t.element}
 	}
 	return result, missing
-}
-
-func (e *evaluator) newResult() *term {
-	if len(e.scratch) == cap(e.scratch) {
-		return new(term)
-	}
-	e.scratch = e.scratch[:len(e.scratch)+1]
-	return &e.scratch[len(e.scratch)-1]
 }
 
 // interpolate prints parts into one text. Its kind is String unless a part is unsure.
@@ -345,4 +334,16 @@ func placeOf(t *term) source.Span {
 		return t.element.Span()
 	}
 	return source.Span{}
+}
+
+// A resultTable maps pending terms to their values.
+type resultTable map[*term]*term
+
+// emptied returns the table for use again, unless it has more than so many entries to clear.
+func (r resultTable) emptied(most int) resultTable {
+	if len(r) > most {
+		return resultTable{}
+	}
+	clear(r)
+	return r
 }

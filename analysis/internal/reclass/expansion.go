@@ -2,6 +2,7 @@ package reclass
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 )
 
@@ -11,7 +12,7 @@ const bytesPerUnit = 2
 
 func (e *evaluator) visitAll() {
 	e.visit(e.root)
-	e.lineage.pending.Store(int32(e.results.count))
+	e.lineage.pending.Store(int32(len(e.results)))
 }
 
 // evaluateWith evaluates in reclass's order: what visit finds in the merged tree first, then what its references and
@@ -46,20 +47,15 @@ const longChain = 20
 func (e *evaluator) worthKeeping() resultTable {
 	switch {
 	case e.overLimit:
-		return resultTable{}
+		return nil
 	case e.UsesInventory || e.deepest > longChain || slices.ContainsFunc(e.Problems, func(p Problem) bool { return p.Kind == ReferenceCycle }):
-		kept := newResultTable(e.results.count)
-		for pending, value := range e.results.all() {
-			if value.kind.IsScalar() || value.kind.IsUnsure() {
-				value = new(*value) // it may be scratch
-			}
-			kept.set(pending, value)
-		}
-		return kept
+		return maps.Clone(e.results)
+	case len(e.revealed) == 0:
+		return nil
 	}
-	kept := newResultTable(len(e.revealed))
+	kept := make(resultTable, len(e.revealed))
 	for _, t := range e.revealed {
-		kept.set(t, e.results.get(t))
+		kept[t] = e.results[t]
 	}
 	return kept
 }
@@ -72,7 +68,7 @@ func (e *evaluator) visit(container *term) int {
 	visited := len(container.items)
 	for _, item := range container.items {
 		if item.kind.isPending() {
-			e.force(item)
+			e.settle(item)
 		} else if item.flags&dynamic != 0 {
 			visited += e.visit(item)
 		}
@@ -92,7 +88,7 @@ func (e *evaluator) visitRevealed(next int) int {
 		}
 		for end := len(e.revealed); next < end && !e.overLimit; next++ {
 			t := e.revealed[next]
-			e.afford(e.visit(e.results.get(t)), t)
+			e.afford(e.visit(e.results[t]), t)
 		}
 	}
 	return next
@@ -112,7 +108,7 @@ func (e *evaluator) measure(t *term, sizes map[*term]int) int {
 		switch size := sizes[t]; {
 		case size == measuring:
 			e.reportEndless(t)
-			e.results.set(t, failed)
+			e.results[t] = failed
 			return 1
 		case size > 0:
 			return size

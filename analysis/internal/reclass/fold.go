@@ -72,8 +72,7 @@ func (f *fold) add(layer, value *term) {
 		f.run, f.source = append(f.run, value), layer
 		return
 	case old.IsScalar() && value.kind == List && options.allowListOverScalar:
-		// The list is kept, and the scalar may be scratch.
-		f.run, f.source = []*term{value.withItems(List, []*term{new(*f.value)}), value}, layer
+		f.run, f.source = []*term{value.withItems(List, []*term{f.value}), value}, layer
 		f.value = f.run[0]
 		return
 	case old.IsScalar() && value.kind == Map && options.allowDictOverScalar:

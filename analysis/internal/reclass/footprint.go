@@ -50,9 +50,9 @@ func footprintOf(problems []Problem) int {
 
 // footprintAfter returns what evaluating a node adds to its footprint, given the results that it keeps.
 func (e *evaluator) footprintAfter(kept resultTable) int {
-	bytes := e.made + footprintOf(e.Problems) + pointerBytes*(len(e.Respellings)+2*len(kept.slots))
-	if kept.count > len(e.revealed) {
-		bytes += termBytes*kept.count + e.interpolated
+	bytes := e.made + footprintOf(e.Problems) + pointerBytes*(len(e.Respellings)+4*len(kept))
+	if len(kept) > len(e.revealed) {
+		bytes += termBytes*len(kept) + e.interpolated
 	}
 	if !e.overLimit {
 		// In print, new text takes no more room than copied text.

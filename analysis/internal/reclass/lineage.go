@@ -131,10 +131,10 @@ func (l *lineage) mergeClasses(earlier *lineage) {
 				layers = append(layers, layer)
 			}
 			if before != nil && earlier.order[i].Class != class {
-				former.edited = append(former.edited, section(earlier.order[i].Class), section(class))
+				former.edits = append(former.edits, layerEdit{section(earlier.order[i].Class), section(class)})
 			}
 		}
-		if before != nil && former.edited == nil {
+		if before != nil && former.edits == nil {
 			return before
 		}
 		merged, made := mergeAgain(layers, former)

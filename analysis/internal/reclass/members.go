@@ -81,8 +81,13 @@ func (t *term) hashedMember(hash nameHash, name string) *term {
 	return nil
 }
 
-// namesake returns the member that has the key of a member of another mapping, or nil.
-func (t *term) namesake(other *term) *term { return t.hashedMember(other.hash, other.name) }
+// namesake returns the member that has the key of a member of another mapping, or nil. t may be nil.
+func (t *term) namesake(other *term) *term {
+	if t == nil {
+		return nil
+	}
+	return t.hashedMember(other.hash, other.name)
+}
 
 func (t *term) isNamed(hash nameHash, name string) bool {
 	return t.hash == hash && t.flags&typedKey == 0 && t.name == name

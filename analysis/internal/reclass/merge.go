@@ -45,22 +45,24 @@ func mergeAndMeasure(layers ...*term) (merged *term, made int) {
 // A formerMerge is what the same layers came to before some of them were edited. The zero one knows nothing.
 type formerMerge struct {
 	merged *term
-	// edited holds both versions of each edited layer.
-	edited []*term
+	edits  []layerEdit
 }
 
-// about returns the former result for a key if no edited layer has the key, and else what is known of its members.
+// A layerEdit is one layer in two versions. Either may be nil.
+type layerEdit struct{ before, after *term }
+
+// about returns the former result for a key if no layer has changed there, and else what is known of its members.
 func (f formerMerge) about(key *term) (untouched *term, below formerMerge) {
 	if f.merged == nil {
 		return nil, below
 	}
 	merged := f.merged.namesake(key)
-	for _, layer := range f.edited {
-		if member := layer.namesake(key); member != nil {
-			below.edited = append(below.edited, member)
+	for _, edit := range f.edits {
+		if member := (layerEdit{edit.before.namesake(key), edit.after.namesake(key)}); member.before != member.after {
+			below.edits = append(below.edits, member)
 		}
 	}
-	if below.edited == nil {
+	if below.edits == nil {
 		return merged, below
 	}
 	if merged != nil && merged.isPlainMap() {

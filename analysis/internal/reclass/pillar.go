@@ -43,11 +43,11 @@ func (p *Pillar) Remembering() *Pillar {
 		return p
 	}
 	private := *p
-	private.live = &evaluator{Pillar: &private, results: newResultTable(int(p.lineage.pending.Load()))}
+	private.live = &evaluator{Pillar: &private, results: make(resultTable, p.lineage.pending.Load())}
 	return &private
 }
 
-var readers = sync.Pool{New: func() any { return new(evaluator) }}
+var readers = sync.Pool{New: func() any { return &evaluator{results: resultTable{}} }}
 
 // read lends an evaluator for one question. It changes nothing that is shared.
 func (p *Pillar) read(question func(*evaluator)) {

@@ -103,7 +103,7 @@ func (p *Pillar) Follow(reference *Reference) (path []string, target Value) {
 }
 
 func (r *Reference) namesSecret(path []string) bool {
-	return r.isSecret || r.Path == nil && secret.IsPath(path)
+	return r.isSecret || secret.IsPath(path)
 }
 
 // ShownPath returns the path of a reference for display: it may be computed from a secret, or be a piece of one.

@@ -48,6 +48,9 @@ type Input struct {
 type Resolver struct {
 	Options *Options
 	Classes Library
+	// Edited is set when a revision finds every class under the name that it had. It leads from each class that has
+	// been edited to its new version.
+	Edited map[*Entity]*Entity
 	// Inventory returns the nodes that inventory queries see. The first query calls it, and another only if
 	// the context of that one ends.
 	Inventory func(context.Context) []*Input
@@ -68,7 +71,7 @@ func (r *Resolver) Resolve(ctx context.Context, node *Input) *Pillar {
 func (p *Pillar) evaluate(ctx context.Context, visit func(*evaluator)) *Pillar {
 	room := workrooms.Get().(*workroom)
 	e := &room.evaluator
-	*e = evaluator{Pillar: p, ctx: ctx, reporting: true, results: e.results, active: e.active[:0], revealed: e.revealed[:0], scratch: e.scratch[:0]}
+	*e = evaluator{Pillar: p, ctx: ctx, reporting: true, results: e.results, active: e.active[:0], revealed: e.revealed[:0]}
 	// A class without a node has many problems, which are gathered in used room and then copied once.
 	p.live, p.Problems = e, append(room.problems[:0], p.Problems...)
 	e.evaluateWith(visit)
@@ -77,7 +80,7 @@ func (p *Pillar) evaluate(ctx context.Context, visit func(*evaluator)) *Pillar {
 	e.noteHistory()
 	p.kept, p.live, p.resolver = e.worthKeeping(), nil, nil
 	p.footprint += e.footprintAfter(p.kept)
-	e.Pillar, e.ctx, e.results = nil, nil, e.results.emptied(1<<13)
+	e.Pillar, e.ctx, e.results = nil, nil, e.results.emptied(1<<12)
 	workrooms.Put(room)
 	if ctx.Err() != nil {
 		return nil
@@ -91,24 +94,29 @@ type workroom struct {
 	problems  []Problem
 }
 
-var workrooms = sync.Pool{New: func() any { return &workroom{evaluator: evaluator{scratch: make([]term, 0, 1024)}} }}
+var workrooms = sync.Pool{New: func() any { return &workroom{evaluator: evaluator{results: resultTable{}}} }}
 
 // Draft merges a node's classes and evaluates values only as they are asked for.
 // Unlike a resolved pillar, a draft is not safe for concurrent use and lists only the problems met so far.
 // Once ctx has ended, its values are not to be trusted.
 func (r *Resolver) Draft(ctx context.Context, node *Input) *Pillar {
 	p := r.merge(ctx, node, nil)
-	p.live = &evaluator{Pillar: p, ctx: ctx, reporting: true}
+	p.live = &evaluator{Pillar: p, ctx: ctx, reporting: true, results: resultTable{}}
 	p.footprint += footprintOf(p.Problems)
 	return p
 }
 
-func (r *Resolver) merge(ctx context.Context, node *Input, earlier *lineage) *Pillar {
+// merge puts a node's classes together. earlier, if not nil, is the same input before an edit of some classes.
+func (r *Resolver) merge(ctx context.Context, node *Input, earlier *Pillar) *Pillar {
 	p := &Pillar{Input: node, Options: r.Options, resolver: r, environment: r.Options.defaultEnvironment}
 	if node.Entity.environment != nil {
 		p.environment = node.Entity.environment.text
 	}
-	p.automatic = p.automaticParameters()
+	if earlier == nil {
+		p.automatic = p.automaticParameters()
+	} else {
+		p.automatic = earlier.automatic
+	}
 	if !node.Alone && r.Options.classMappings != nil {
 		mapper := compiler{Options: r.Options, entity: newEntity("", node.Entity.File)}
 		names, err := r.Options.mappedClasses(node)
@@ -123,7 +131,13 @@ func (r *Resolver) merge(ctx context.Context, node *Input, earlier *lineage) *Pi
 		}
 		p.mapped = mapper.entity.Classes
 	}
-	p.lineage = r.lineageOf(ctx, p, earlier)
+	var former formerMerge
+	if earlier == nil {
+		p.lineage = r.lineageOf(ctx, p, nil)
+	} else {
+		p.lineage = r.lineageOf(ctx, p, earlier.lineage)
+		former = earlier.formerMerge(p.lineage)
+	}
 	p.late = node.Late
 	if p.late != nil && !p.IsPartial() {
 		if class, _ := r.Classes.Class(p.late.Name); class != nil && p.IncludePath(class) == nil {
@@ -133,7 +147,7 @@ func (r *Resolver) merge(ctx context.Context, node *Input, earlier *lineage) *Pi
 	p.Problems = slices.Concat(p.Problems, node.Entity.Problems, p.lineage.problems)
 	p.loadProblems = len(p.Problems)
 	var rootBytes, exportsBytes int
-	p.root, rootBytes = mergeAndMeasure(slices.Concat([]*term{p.lineage.before}, p.automatic, []*term{p.lineage.after, node.Entity.parameters})...)
+	p.root, rootBytes = mergeAgain(slices.Concat([]*term{p.lineage.before}, p.automatic, []*term{p.lineage.after, node.Entity.parameters}), former)
 	p.exports, exportsBytes = mergeAndMeasure(p.lineage.exports, node.Entity.exports)
 	p.footprint += rootBytes + exportsBytes
 	return p
@@ -151,7 +165,10 @@ func (r *Resolver) lineageOf(ctx context.Context, p *Pillar, earlier *lineage) *
 	if shared, ok := r.lineages.Load(key.String()); ok {
 		return shared.(*lineage)
 	}
-	walked := r.walkClasses(ctx, p.Input, p.mapped, p.automatic, earlier)
+	walked := earlier.withEdits(r.Edited)
+	if walked == nil {
+		walked = r.walkClasses(ctx, p.Input, p.mapped, p.automatic, earlier)
+	}
 	if walked.personal || ctx.Err() != nil {
 		p.footprint += walked.footprint
 		return walked

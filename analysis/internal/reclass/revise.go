@@ -47,7 +47,7 @@ func (e *evaluator) noteHistory() {
 // Revise resolves a node again, whose own entity is the same as before. affected comes from Readers that were given
 // earlier. keepsValues says that no value outside affected has changed. The pillar is nil when ctx ends.
 func (r *Resolver) Revise(ctx context.Context, earlier *Pillar, input *Input, affected *PathSet) (pillar *Pillar, keepsValues bool) {
-	pillar = r.merge(ctx, input, earlier.lineage)
+	pillar = r.merge(ctx, input, earlier)
 	keepsValues = !earlier.isIrregular && pillar.hasClassesOf(earlier)
 	if keepsValues && !earlier.dependsOnOrder {
 		pillar.spentSoFar, pillar.isPatchy = earlier.spentSoFar, true
@@ -58,12 +58,56 @@ func (r *Resolver) Revise(ctx context.Context, earlier *Pillar, input *Input, af
 			pillar.footprint = max(pillar.footprint, earlier.footprint)
 			return pillar, true
 		}
-		pillar = r.merge(ctx, input, earlier.lineage)
+		pillar = r.merge(ctx, input, earlier)
 	}
 	if pillar.evaluate(ctx, (*evaluator).visitAll) == nil {
 		return nil, false
 	}
 	return pillar, keepsValues && !pillar.isIrregular && pillar.missesAlike(earlier)
+}
+
+// withEdits returns the lineage with the new versions of its classes, or nil if a walk might go another way now.
+func (l *lineage) withEdits(edited map[*Entity]*Entity) *lineage {
+	if l == nil || edited == nil || l.personal || len(l.problems) > 0 {
+		return nil
+	}
+	hasSameName := func(a, b ClassEntry) bool { return a.Name == b.Name && !b.IsComputed() }
+	revised := &lineage{
+		order: slices.Clone(l.order), mapped: l.mapped, absent: slices.Clone(l.absent), absentKeys: l.absentKeys, sought: l.sought,
+		partial: l.partial, footprint: includeBytes * (len(l.order) + len(l.absent)),
+	}
+	for _, include := range l.order {
+		before, after := include.Class, edited[include.Class]
+		if after == nil {
+			continue
+		}
+		if len(after.Problems) > 0 || after.partial != before.partial || !slices.EqualFunc(before.Classes, after.Classes, hasSameName) {
+			return nil
+		}
+		replaceClass(revised.order, before, after)
+		replaceClass(revised.absent, before, after)
+	}
+	revised.mergeClasses(l)
+	return revised
+}
+
+func replaceClass(includes []Include, before, after *Entity) {
+	for i := range includes {
+		if includes[i].Class == before {
+			includes[i].Class = after
+		}
+		if includes[i].From == before {
+			includes[i].From = after
+		}
+	}
+}
+
+// formerMerge returns what a revision with another lineage can take over of the pillar's root.
+func (p *Pillar) formerMerge(revised *lineage) formerMerge {
+	if !p.root.isPlainMap() {
+		return formerMerge{}
+	}
+	return formerMerge{p.root, []layerEdit{{p.lineage.before, revised.before}, {p.lineage.after, revised.after}}}
 }
 
 func (p *Pillar) hasClassesOf(earlier *Pillar) bool {
@@ -134,7 +178,7 @@ func (p *Pillar) InOrder() *Pillar {
 		return p
 	}
 	whole := *p
-	whole.Problems, whole.Respellings, whole.kept = p.Problems[:p.loadProblems:p.loadProblems], nil, resultTable{}
+	whole.Problems, whole.Respellings, whole.kept = p.Problems[:p.loadProblems:p.loadProblems], nil, nil
 	whole.history = history{loadProblems: p.loadProblems}
 	return whole.evaluate(context.Background(), (*evaluator).visitAll)
 }

@@ -1,7 +1,6 @@
 package reclass
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -31,7 +30,7 @@ func (v Value) IsSecretByKey() bool {
 	return v.term != nil && (v.underSecret || lastWord(v.term).flags&sensitive != 0)
 }
 
-// IsSecret reports whether what the reference leads to is hidden on every node.
+// IsSecret reports whether the reference makes up a secret, so that what it leads to is hidden on every node.
 func (r *Reference) IsSecret() bool { return r.isSecret }
 
 // MayBeText reports whether the reference's name may be a piece of a secret, and so must not be shown.
@@ -56,19 +55,41 @@ func (t *term) markSecretReferences() {
 // beside it: the name of a container's environment variable, or the flag before it on a command line.
 func IsSecretStep(parent *yamldoc.Element, step yamldoc.Step) bool {
 	if step.Key == nil {
-		previous := parent.ItemBefore(step.Value).Target()
-		return previous != nil && previous.Kind == yamldoc.String && step.Value.Target().IsScalar() && secret.AnnouncesSecret(previous.Text)
+		return step.Value.Target().IsScalar() && isSecretArgument(parent, step.Value)
 	}
-	name := step.Key.Text
-	if name == "value" {
-		if label := cmp.Or(parent.Get("name"), parent.Get("key")); label != nil && !strings.HasPrefix(label.Text, "/") {
-			name = label.Text
+	switch step.Key.Text {
+	case "value", "Value", "val", "default", "data", "stringData":
+		for key, label := range parent.Pairs() {
+			label = label.Target()
+			isLabel := slices.Contains(labelKeys, strings.ToLower(key.Text)) && !strings.HasPrefix(label.Text, "/")
+			if isLabel && holdsSecret(label.Text, step.Value.Target()) {
+				return true
+			}
 		}
+		return false
 	}
-	return secret.IsMentioned(name) && holdsSecret(name, step.Value.Target())
+	return holdsSecret(step.Key.Text, step.Value.Target())
+}
+
+// labelKeys say what the value beside them is.
+var labelKeys = []string{"name", "key", "option", "setting", "variable", "type", "kind"}
+
+func isSecretArgument(list, item *yamldoc.Element) bool {
+	previous := list.ItemBefore(item)
+	if previous == nil || previous.Target().Kind != yamldoc.String {
+		return false
+	}
+	if secret.AnnouncesSecret(previous.Target().Text) {
+		return true
+	}
+	verb := list.ItemBefore(previous)
+	return verb != nil && secret.SetsSecretOfUser(verb.Target().Text)
 }
 
 func holdsSecret(name string, value *yamldoc.Element) bool {
+	if !secret.IsMentioned(name) {
+		return false
+	}
 	switch value.Kind {
 	case yamldoc.List:
 		return secret.IsKey(name) || slices.ContainsFunc(slices.Collect(value.Items()), func(item *yamldoc.Element) bool { return holdsSecret(name, item.Target()) })
@@ -83,6 +104,9 @@ var innermostReference = regexp.MustCompile(`\$\{[^${}]*\}`)
 
 // ShapeOf returns text with a placeholder for each reference, of up to two levels.
 func ShapeOf(text string) string {
+	if !strings.Contains(text, "${") {
+		return text
+	}
 	text = innermostReference.ReplaceAllLiteralString(text, secret.Placeholder)
 	return innermostReference.ReplaceAllLiteralString(text, secret.Placeholder)
 }

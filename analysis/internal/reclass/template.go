@@ -5,7 +5,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"k8s-pillar-ls/analysis/internal/secret"
 	"k8s-pillar-ls/analysis/internal/source"
 	"k8s-pillar-ls/analysis/internal/yamldoc"
 )
@@ -25,7 +24,7 @@ type Reference struct {
 	hashes [3]nameHash
 	// anchored is set when the text is generated, so that Node is only its nearest cause.
 	anchored bool
-	// isSecret is set when Path passes a secret's key, or when the reference makes up a secret.
+	// isSecret is set when the reference makes up a secret.
 	isSecret bool
 	// mayBeText is set in the midst of a secret, for what may be a part of that and not meant as a reference.
 	mayBeText bool
@@ -54,7 +53,6 @@ func referenceTo(path []string) *Reference {
 
 // prepare works out what each use of Path would.
 func (r *Reference) prepare() {
-	r.isSecret = secret.IsPath(r.Path)
 	for i := range min(len(r.Path), len(r.hashes)) {
 		r.hashes[i] = hashName(r.Path[i])
 	}

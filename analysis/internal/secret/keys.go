@@ -26,9 +26,9 @@ const (
 var (
 	sureEndings = []string{
 		"password", "passwd", "passphrase", "passcode", "token", "secret", "credential", "keyring", "pwd", "pw", "psk",
-		"pass", "cookie", "community", "webhook",
+		"pswd", "passw", "preshared", "pass", "cookie", "community", "webhook",
 	}
-	sureWords     = []string{"pin", "otp", "totp", "creds", "dsn", "authorization", "bearer"}
+	sureWords     = []string{"pin", "otp", "totp", "cred", "psw", "hmac", "dsn", "authorization", "bearer"}
 	vagueEndings  = []string{"key", "hash"}
 	innocentWords = []string{"monkey", "bypass", "compass", "overpass"}
 	namingWords   = []string{"name", "filename", "type", "format", "algorithm", "method", "mode", "usage", "provider", "driver"}
@@ -53,8 +53,14 @@ func clueOf(name string) clue {
 	for word := range wordsOf(name) {
 		found, last = max(found, clueOfWord(word)), word
 	}
-	if found == noClue {
+	switch {
+	case found == noClue && (hasSuffixFold(last, "auth") || hasSuffixFold(name, "authentication_string")):
+		// Most often a mapping of settings, or a switch.
+		return locatesSecret
+	case found == noClue:
 		return noClue
+	case hasSuffixFold(name, "proxy_pass"):
+		return maybeSecret
 	}
 	isLast := func(word string) bool { return strings.EqualFold(last, word) || strings.EqualFold(last, word+"s") }
 	switch {
@@ -64,6 +70,10 @@ func clueOf(name string) clue {
 		return locatesSecret
 	}
 	return found
+}
+
+func hasSuffixFold(text, suffix string) bool {
+	return len(text) >= len(suffix) && strings.EqualFold(text[len(text)-len(suffix):], suffix)
 }
 
 func clueOfWord(word string) clue {
@@ -144,8 +154,14 @@ func IsEntry(name, text string) bool {
 	case maybeSecret:
 		return !isLocation(text)
 	default:
-		return true
+		return !isSwitch(name, text)
 	}
+}
+
+// isSwitch is for a key such as use_token. Under a plain password, YAML's yes may well be the password.
+func isSwitch(name, text string) bool {
+	verb, _, _ := strings.Cut(name, "_")
+	return (text == "True" || text == "False") && slices.Contains([]string{"use", "enable", "disable", "allow", "require", "is", "has"}, verb)
 }
 
 func isBareWord(text string) bool {
@@ -155,7 +171,14 @@ func isBareWord(text string) bool {
 // AnnouncesSecret reports whether the argument that follows this one on a command line may be a secret.
 func AnnouncesSecret(argument string) bool {
 	isShortFlag := len(argument) == 2 && argument[0] == '-'
-	return isShortFlag || !strings.ContainsAny(argument, " ./=") && clueOf(argument) >= maybeSecret
+	isName := !strings.ContainsAny(argument, " /=") && (strings.HasPrefix(argument, "-") || !strings.Contains(argument, "."))
+	return isShortFlag || isName && clueOf(argument) >= maybeSecret
+}
+
+// SetsSecretOfUser reports whether an argument is a command such as change_password, which takes a user and then a secret.
+func SetsSecretOfUser(argument string) bool {
+	verb, rest, _ := strings.Cut(strings.ReplaceAll(argument, "-", "_"), "_")
+	return (verb == "change" || verb == "set") && IsKey(rest) || verb == "add" && rest == "user"
 }
 
 func isLower(c byte) bool { return 'a' <= c && c <= 'z' }

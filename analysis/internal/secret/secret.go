@@ -36,3 +36,13 @@ func IsContent(text string) bool {
 		}
 	}
 }
+
+var embedded = regexp.MustCompile(`://[^/@:\s]*:([^@\s]+)@|(?i:password|passwd|secret|token)["']?[ \t]*[=: ][ \t]*["']?([^\s"'&;,]+)`)
+
+// Embedded returns the passwords in a text for which IsContent holds.
+func Embedded(text string) (passwords []string) {
+	for _, match := range embedded.FindAllStringSubmatch(text, -1) {
+		passwords = append(passwords, match[1]+match[2])
+	}
+	return passwords
+}

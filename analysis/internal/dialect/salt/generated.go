@@ -25,15 +25,14 @@ func planOffspring(c *model.Census) []model.Plan {
 		}
 		c.ReportOn(node, node.Offspring.Findings...)
 		specs += len(node.Offspring.Specs)
-		// A cluster that was copied from another yields the names to the original.
-		if borrows(node.Pillar, node.Cluster) {
+		if node.Offspring.Yields {
 			copies = append(copies, node)
 		} else {
 			originals = append(originals, node)
 		}
 	}
 
-	var plans []model.Plan
+	plans := make([]model.Plan, 0, min(specs, model.MaxNodes))
 	claimed := make(map[string]*model.Node, min(specs, model.MaxNodes))
 	for _, master := range slices.Concat(originals, copies) {
 		var clashes []*model.Spec

@@ -13,9 +13,9 @@ var masterClass = regexp.MustCompile(`^cluster/([^/]+)/infra/config(?:/init)?\.y
 // planMasters plans a Salt master for each cluster's infra.config class that no node includes.
 func planMasters(c *model.Census) []model.Plan {
 	var plans []model.Plan
-	merged := c.Merged(c.Machines)
+	isMerged := c.MergedSoFar()
 	for _, file := range c.Files() {
-		if merged[file.ID] || file.Role != model.ClassFile || !strings.HasSuffix(file.Name, ".infra.config") || !masterClass.MatchString(file.Relative) {
+		if isMerged(file) || file.Role != model.ClassFile || !strings.HasSuffix(file.Name, ".infra.config") || !masterClass.MatchString(file.Relative) {
 			continue
 		}
 		plans = append(plans, model.Plan{

@@ -41,6 +41,7 @@ func derive(master *reclass.Pillar, cluster string) *model.Offspring {
 	}
 	o := new(derivation)
 	o.Late = clusterParams(master)
+	o.Yields = borrows(master, cluster)
 	o.addStorageNodes(storage)
 	o.addStandIns(master, cluster)
 	o.WrittenIn = sync.OnceValue(func() map[*source.File]bool {

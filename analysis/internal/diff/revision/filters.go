@@ -24,12 +24,19 @@ type staged struct {
 
 var stagedEntry = regexp.MustCompile(`(?s)\d+ (\w+) \d\t([^\x00]*)\x00.*?mtime: (\d+):(\d+).*?size: (\d+)[^\n]*\n`)
 
+var plainName = regexp.MustCompile(`^[\w-]+$`)
+
 // filteredFiles returns, by path, the files whose filter has a program.
 func (r *repository) filteredFiles() (map[string]staged, error) {
 	settings, _ := r.list("config", "-z", "--name-only", "--get-regexp", `^filter\..*\.(clean|smudge|process)$`) // it fails if there are none
 	var patterns []string
 	for _, setting := range settings {
 		name := setting[len("filter."):strings.LastIndexByte(setting, '.')]
+		if !plainName.MatchString(name) {
+			// Git cannot be asked for such a name, so every file with a filter counts.
+			patterns = []string{".", ":(exclude,attr:!filter)", ":(exclude,attr:-filter)"}
+			break
+		}
 		patterns = append(patterns, ":(attr:filter="+name+")")
 	}
 	if patterns == nil {

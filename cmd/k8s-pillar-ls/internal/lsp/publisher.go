@@ -87,7 +87,7 @@ func (p *publisher) round() {
 	}()
 	projects, at := p.moment()
 	collected := map[string]collection{}
-	current := map[string][]*analysis.Finding{}
+	current := make(map[string][]*analysis.Finding, len(p.sent))
 	for _, project := range projects {
 		found, err := p.collect(project, at)
 		if err != nil {
@@ -156,10 +156,14 @@ func (p *publisher) publish(current map[string][]*analysis.Finding, at positions
 	for _, path := range slices.Sorted(maps.Keys(at.open)) {
 		send(path)
 	}
-	others := slices.AppendSeq(slices.Collect(maps.Keys(current)), maps.Keys(p.sent))
-	slices.Sort(others)
-	for _, path := range slices.Compact(others) {
+	for path := range current {
 		if _, isOpen := at.open[path]; !isOpen {
+			send(path)
+		}
+	}
+	for path := range p.sent {
+		_, isOpen := at.open[path]
+		if _, isCurrent := current[path]; !isCurrent && !isOpen {
 			send(path)
 		}
 	}
