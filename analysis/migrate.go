@@ -7,6 +7,7 @@ import (
 
 	"k8s-pillar-ls/analysis/internal/kubernetes"
 	"k8s-pillar-ls/analysis/internal/kubernetes/migrate"
+	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/source"
 )
 
@@ -52,7 +53,33 @@ func (s *Scope) Migrate(ctx context.Context, to Layout) ([]*Migration, error) {
 		}
 		migrations = append(migrations, migration)
 	}
+	if err := s.requireUnshared(migrations); err != nil {
+		return nil, err
+	}
 	return migrations, s.requireFiles("migrate")
+}
+
+// requireUnshared fails if one model's migration rewrites a file that another has too, since its proof leaves that one out.
+func (s *Scope) requireUnshared(migrations []*Migration) error {
+	rewriters := map[string]*Snapshot{}
+	for i, migration := range migrations {
+		for _, rewrite := range migration.Rewrites {
+			target, _ := disk.RealPath(rewrite.File.Path) // it has just been read
+			rewriters[target] = s.snapshots[i]
+		}
+	}
+	if len(s.snapshots) == 1 || len(rewriters) == 0 {
+		return nil
+	}
+	for _, snapshot := range s.snapshots {
+		for _, file := range snapshot.model.Files() {
+			target, _ := disk.RealPath(file.Path)
+			if rewriter := rewriters[target]; rewriter != nil && rewriter != snapshot {
+				return fmt.Errorf("%s would change with the model at %s, and is part of another model too; give each its own copy first", file.Path, rewriter.Root())
+			}
+		}
+	}
+	return nil
 }
 
 // Write makes the scope's migrations on disk: all of them or, if one file cannot be written or ctx ends, none.
@@ -60,6 +87,13 @@ func (s *Scope) Write(ctx context.Context, migrations []*Migration) error {
 	var rewrites []Rewrite
 	for _, migration := range migrations {
 		rewrites = append(rewrites, migration.Rewrites...)
+	}
+	// The proof rests on every file, not only on those that are rewritten.
+	for _, snapshot := range s.snapshots {
+		now, err := snapshot.with(model.Change{FS: disk, Rescan: true, Loose: snapshot.model.Loose()})
+		if len(rewrites) > 0 && (err != nil || now != snapshot) {
+			return fmt.Errorf("the model at %s has changed since it was read, so nothing is written; run the command again", snapshot.Root())
+		}
 	}
 	return source.WriteAll(ctx, rewrites)
 }

@@ -3,6 +3,7 @@ package kubernetes
 import (
 	"cmp"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"k8s-pillar-ls/analysis/internal/dialect/salt"
@@ -114,6 +115,8 @@ func ownLayout(node *model.Node) (layout Layout) {
 	return layout
 }
 
+var comment = regexp.MustCompile(`(?s:\{#.*?#\})|(?m:^[ \t]*#[^{\n]*$)`)
+
 // installedLayout reads the pool state of the formula that the kubernetes service classes belong to.
 func installedLayout(m *model.Model) (layout Layout, oldFormula string) {
 	folder := salt.Formulas(m)[Formula]
@@ -124,7 +127,8 @@ func installedLayout(m *model.Model) (layout Layout, oldFormula string) {
 	// A checkout has metadata/service beside kubernetes; a package has reclass/service/kubernetes beside env.
 	for _, states := range []string{"../..", "../../../env"} {
 		path := filepath.Join(classes, filepath.FromSlash(states), Formula, Pool, "init.sls")
-		switch state, _ := m.ReadInput(path); {
+		text, _ := m.ReadInput(path)
+		switch state := comment.ReplaceAllString(text, ""); {
 		case strings.Contains(state, "network.cnis"):
 			return CNIs, ""
 		case strings.Contains(state, "network.engine"):

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"k8s-pillar-ls/analysis/internal/finding"
+	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/source"
 )
 
@@ -97,12 +98,23 @@ func (r *run) settle(reports []report) []*finding.Finding {
 		if severity, isSet := r.Config.Severities[f.Rule]; isSet && (f.Severity > finding.Hint || !f.BreaksNodes || severity == finding.Off) {
 			f.Severity = severity
 		}
-		return f.Severity == finding.Off || r.Config.Excludes(f.Span.File.Path) || r.isSuppressed(f)
+		return f.Severity == finding.Off || r.isExcluded(f) || r.isSuppressed(f)
 	})
 	slices.SortFunc(findings, func(a, b *finding.Finding) int {
 		return cmp.Or(finding.Compare(a, b), strings.Compare(a.Subject, b.Subject))
 	})
 	return findings
+}
+
+// isExcluded is false for a fault in an excluded file that keeps some other node file from rendering.
+func (r *run) isExcluded(f *finding.Finding) bool {
+	if !r.Config.Excludes(f.Span.File.Path) {
+		return false
+	}
+	return f.Severity != finding.Error || !slices.ContainsFunc(f.Nodes(), func(id string) bool {
+		node := r.Machine(id)
+		return node != nil && node.Origin == model.FromFile && node.Pillar.Failure() != nil && !r.Config.Excludes(node.Place.File.Path)
+	})
 }
 
 // join returns copies, since the originals are kept for later checks.

@@ -95,15 +95,12 @@ func (m *Model) deltaSince(earlier *Resolution) *Delta {
 	return d
 }
 
-// editedEntities returns nil for so many changes that a walk through the classes is quicker.
 func editedEntities(changes []FileChange) map[*reclass.Entity]*reclass.Entity {
-	const most = 8
-	if len(changes) > most {
-		return nil
-	}
 	edited := map[*reclass.Entity]*reclass.Entity{}
 	for _, change := range changes {
-		edited[entityOf(change.Before)] = entityOf(change.After)
+		if before := entityOf(change.Before); before != nil {
+			edited[before] = entityOf(change.After)
+		}
 	}
 	return edited
 }

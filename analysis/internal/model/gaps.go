@@ -6,6 +6,7 @@ import (
 	"k8s-pillar-ls/analysis/internal/finding"
 	"k8s-pillar-ls/analysis/internal/reclass"
 	"k8s-pillar-ls/analysis/internal/source"
+	"k8s-pillar-ls/analysis/internal/yamldoc"
 )
 
 // A Gap is a part of a model that could not be read and may list classes. Any node might then include any class,
@@ -45,7 +46,7 @@ func (c *Content) mayHideClasses() bool {
 		return false
 	}
 	text := c.Doc.File.Text
-	if c.Doc.Root == nil {
+	if c.Doc.Root == nil || c.Doc.Root.Kind != yamldoc.Map {
 		return true
 	}
 	// What stands above the first fault has been read, unless the fault is in the midst of the list.
@@ -63,6 +64,22 @@ func (r *Resolution) firstUseOfAbsentTree() source.Span {
 				return node.SpanOf(include)
 			}
 		}
+		for _, problem := range node.Pillar.Problems {
+			if problem.Kind == reclass.ClassNotFound && r.isInEmptyFolder(problem.Class) {
+				return problem.Span
+			}
+		}
 	}
 	return source.Span{}
+}
+
+// isInEmptyFolder reports whether a class would be below a folder with nothing in it, as a submodule is before its checkout.
+func (m *Model) isInEmptyFolder(class string) bool {
+	names := strings.Split(class, ".")
+	for depth := 1; depth < len(names); depth++ {
+		if children, err := m.FS.ReadDir(m.ClassFolder(names[:depth]...)); err == nil && len(children) == 0 {
+			return true
+		}
+	}
+	return false
 }

@@ -104,6 +104,8 @@ func (m *Model) scan(former *tree, known map[string][]fs.DirEntry) *tree {
 	for role, dir := range []string{ClassFile: classesDir, NodeFile: nodesDir} {
 		if source.IsFolder(m.FS, dir) {
 			s.walk(dir, "", Role(role))
+		} else if Role(role) == NodeFile {
+			s.noteAbsentNodes(dir)
 		}
 	}
 	for _, mount := range m.Dialect.Mounts(m.FS, settings) {
@@ -204,7 +206,31 @@ func (s *scanner) walk(dir, prefix string, role Role) {
 			} else if realDir != "" {
 				s.links[path] = filepath.Join(realDir, name)
 			}
+		case isLink && role == NodeFile && filepath.Ext(name) == "":
+			s.noteDangling(path)
 		}
+	}
+}
+
+// noteAbsentNodes lets a model be without the usual folder of nodes, since Salt may generate them all.
+func (s *scanner) noteAbsentNodes(dir string) {
+	siblings, _ := s.fsys.ReadDir(filepath.Dir(dir))
+	if slices.ContainsFunc(siblings, func(sibling fs.DirEntry) bool { return sibling.Name() == filepath.Base(dir) }) {
+		s.noteDangling(dir)
+	} else if filepath.Base(dir) != "nodes" {
+		s.faults = append(s.faults, scanFault{
+			rule: reclass.UnreadableFile, severity: finding.Error, path: dir,
+			message: "nodes_uri names this folder, which does not exist, so no node file is read", remedy: "correct nodes_uri",
+		})
+	}
+}
+
+func (s *scanner) noteDangling(link string) {
+	if _, err := s.fsys.Stat(link); err != nil {
+		s.faults = append(s.faults, scanFault{
+			rule: reclass.UnreadableFile, severity: finding.Error, path: link,
+			message: "this link leads nowhere, so the nodes behind it are not read", remedy: "mend or remove the link",
+		})
 	}
 }
 

@@ -37,6 +37,8 @@ type lineage struct {
 	// order holds each merged class once; the first mapped of them come from class_mappings.
 	order  []Include
 	mapped int
+	// edits leads from the classes in order to the versions that stand for them, since revisions share that list.
+	edits []classEdit
 	// absent holds the entries that name a class of a tree that the checkout lacks.
 	absent []Include
 	// absentKeys holds the Key of the absence of each.
@@ -126,12 +128,12 @@ func (l *lineage) mergeClasses(earlier *lineage) {
 		layers = append(layers[:0], emptyMap)
 		former := formerMerge{merged: before}
 		for i := from; i < to; i++ {
-			class := l.order[i].Class
+			class := l.classAt(i)
 			if layer := section(class); len(layer.items) > 0 {
 				layers = append(layers, layer)
 			}
-			if before != nil && earlier.order[i].Class != class {
-				former.edits = append(former.edits, layerEdit{section(earlier.order[i].Class), section(class)})
+			if before != nil && earlier.classAt(i) != class {
+				former.edits = append(former.edits, layerEdit{section(earlier.classAt(i)), section(class)})
 			}
 		}
 		if before != nil && former.edits == nil {

@@ -125,7 +125,7 @@ func (p *Pillar) mayBeSupplied(path []string) (supplied, reclassStops bool) {
 func (p *Pillar) Entities() iter.Seq[*Entity] {
 	return func(yield func(*Entity) bool) {
 		for i := range p.lineage.order {
-			if !yield(p.lineage.order[i].Class) {
+			if !yield(p.lineage.classAt(i)) {
 				return
 			}
 		}
@@ -134,10 +134,10 @@ func (p *Pillar) Entities() iter.Seq[*Entity] {
 }
 
 // Merged returns the includes that brought the node's classes in, in merge order.
-func (p *Pillar) Merged() []Include { return p.lineage.order }
+func (p *Pillar) Merged() []Include { return p.lineage.includes() }
 
 // MergedBefore returns the classes that an absent one would be merged after.
-func (p *Pillar) MergedBefore(absent Include) []Include { return p.lineage.order[:absent.first] }
+func (p *Pillar) MergedBefore(absent Include) []Include { return p.Merged()[:absent.first] }
 
 // Absent returns the entries that name classes of a tree which the checkout lacks.
 func (p *Pillar) Absent() []Include { return p.lineage.absent }
@@ -159,7 +159,7 @@ func (p *Pillar) Entry(include Include) ClassEntry {
 // IncludePath returns the includes that first brought a class in, from the node's own entry down.
 func (p *Pillar) IncludePath(class *Entity) []Include {
 	var path []Include
-	for _, include := range p.lineage.order {
+	for _, include := range p.Merged() {
 		// A class is merged before the one that includes it.
 		if include.Class == class {
 			path, class = append(path, include), include.From
@@ -172,7 +172,8 @@ func (p *Pillar) IncludePath(class *Entity) []Include {
 // ClassNames returns the classes list that reclass reports, which is not the merge order.
 func (p *Pillar) ClassNames() []string {
 	names := []string{}
-	seen := make(map[string]bool, len(p.lineage.order))
+	merged := p.Merged()
+	seen := make(map[string]bool, len(merged))
 	add := func(entries []ClassEntry) {
 		for _, entry := range entries {
 			if !seen[entry.Name] {
@@ -180,11 +181,11 @@ func (p *Pillar) ClassNames() []string {
 			}
 		}
 	}
-	for _, include := range p.lineage.order[:p.lineage.mapped] {
+	for _, include := range merged[:p.lineage.mapped] {
 		add(include.Class.Classes)
 	}
 	add(p.mapped)
-	for _, include := range p.lineage.order[p.lineage.mapped:] {
+	for _, include := range merged[p.lineage.mapped:] {
 		add(include.Class.Classes)
 	}
 	add(p.Input.Entity.Classes)
@@ -208,7 +209,7 @@ func (p *Pillar) Applications() []string {
 			}
 		}
 	}
-	for position, include := range p.lineage.order {
+	for position, include := range p.Merged() {
 		apply(include.Class, int(include.first), position)
 	}
 	apply(p.Input.Entity, 0, len(p.lineage.order))

@@ -68,8 +68,8 @@ func (p *readPath) eachOverlapping(path []string, visit func(*readPath)) {
 func (r *Readers) notePillar(p *Pillar) {
 	if !p.lineage.isNoted {
 		p.lineage.isNoted = true
-		for _, include := range p.lineage.order {
-			r.noteEntity(include.Class)
+		for i := range p.lineage.order {
+			r.noteEntity(p.lineage.classAt(i))
 		}
 	}
 	r.noteEntity(p.Input.Entity)

@@ -140,7 +140,7 @@ func (r *Resolver) merge(ctx context.Context, node *Input, earlier *Pillar) *Pil
 	}
 	p.late = node.Late
 	if p.late != nil && !p.IsPartial() {
-		if class, _ := r.Classes.Class(p.late.Name); class != nil && p.IncludePath(class) == nil {
+		if class, number := r.Classes.Class(p.late.Name); class != nil && !slices.Contains(p.lineage.numbers, number) {
 			p.late = nil
 		}
 	}

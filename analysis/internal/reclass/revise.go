@@ -66,42 +66,6 @@ func (r *Resolver) Revise(ctx context.Context, earlier *Pillar, input *Input, af
 	return pillar, keepsValues && !pillar.isIrregular && pillar.missesAlike(earlier)
 }
 
-// withEdits returns the lineage with the new versions of its classes, or nil if a walk might go another way now.
-func (l *lineage) withEdits(edited map[*Entity]*Entity) *lineage {
-	if l == nil || edited == nil || l.personal || len(l.problems) > 0 {
-		return nil
-	}
-	hasSameName := func(a, b ClassEntry) bool { return a.Name == b.Name && !b.IsComputed() }
-	revised := &lineage{
-		order: slices.Clone(l.order), mapped: l.mapped, absent: slices.Clone(l.absent), absentKeys: l.absentKeys, sought: l.sought,
-		partial: l.partial, footprint: includeBytes * (len(l.order) + len(l.absent)),
-	}
-	for _, include := range l.order {
-		before, after := include.Class, edited[include.Class]
-		if after == nil {
-			continue
-		}
-		if len(after.Problems) > 0 || after.partial != before.partial || !slices.EqualFunc(before.Classes, after.Classes, hasSameName) {
-			return nil
-		}
-		replaceClass(revised.order, before, after)
-		replaceClass(revised.absent, before, after)
-	}
-	revised.mergeClasses(l)
-	return revised
-}
-
-func replaceClass(includes []Include, before, after *Entity) {
-	for i := range includes {
-		if includes[i].Class == before {
-			includes[i].Class = after
-		}
-		if includes[i].From == before {
-			includes[i].From = after
-		}
-	}
-}
-
 // formerMerge returns what a revision with another lineage can take over of the pillar's root.
 func (p *Pillar) formerMerge(revised *lineage) formerMerge {
 	if !p.root.isPlainMap() {

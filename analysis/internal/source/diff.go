@@ -1,6 +1,12 @@
 package source
 
-import "github.com/aymanbagabas/go-udiff"
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+)
 
 // Replacement returns the rewrite that turns file into text, with one edit for each run of lines that differ.
 func Replacement(file *File, text string) Rewrite {
@@ -24,6 +30,46 @@ func (r Rewrite) Unified(name string, mayShow func(line Span) bool) (patch strin
 			}
 		}
 	}
-	patch, _ = udiff.ToUnified("a/"+name, "b/"+name, r.File.Text, edits, context) // its own edits always fit
+	// Without a tab after it, patch ends a name at its first space.
+	if strings.Contains(name, " ") {
+		name += "\t"
+	}
+	diff, _ := udiff.ToUnifiedDiff("a/"+name, "b/"+name, r.File.Text, edits, context) // its own edits always fit
+	patch = "--- " + diff.From + "\n+++ " + diff.To + "\n"
+	shift := 0
+	for _, hunk := range diff.Hunks {
+		text, growth := spellHunk(hunk, shift)
+		patch += text
+		shift += growth
+	}
 	return patch, context > 0
+}
+
+// spellHunk stands in for the library's, whose header is wrong where one side has no line.
+// shift is how many lines the hunks before it have added.
+func spellHunk(hunk *udiff.Hunk, shift int) (text string, growth int) {
+	var body strings.Builder
+	counts := map[udiff.OpKind]int{}
+	for _, line := range hunk.Lines {
+		counts[line.Kind]++
+		body.WriteString(linePrefixes[line.Kind] + line.Content)
+		if !strings.HasSuffix(line.Content, "\n") {
+			body.WriteString("\n\\ No newline at end of file\n")
+		}
+	}
+	before := spellRange(hunk.FromLine, counts[udiff.Equal]+counts[udiff.Delete])
+	after := spellRange(hunk.FromLine+shift, counts[udiff.Equal]+counts[udiff.Insert])
+	return fmt.Sprintf("@@ -%s +%s @@\n%s", before, after, body.String()), counts[udiff.Insert] - counts[udiff.Delete]
+}
+
+var linePrefixes = map[udiff.OpKind]string{udiff.Equal: " ", udiff.Delete: "-", udiff.Insert: "+"}
+
+func spellRange(first, count int) string {
+	switch count {
+	case 0:
+		return fmt.Sprintf("%d,0", first-1)
+	case 1:
+		return strconv.Itoa(first)
+	}
+	return fmt.Sprintf("%d,%d", first, count)
 }

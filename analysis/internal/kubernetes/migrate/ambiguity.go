@@ -58,6 +58,9 @@ func (c *chain) blockOnUnreadFiles(gaps []model.Gap) {
 	for _, gap := range gaps {
 		c.block(gap.Span, "what cannot be read here may override the classes to migrate: "+gap.Reason)
 	}
+	if slices.ContainsFunc(c.nodes, func(node *model.Node) bool { return node.Origin == model.PlainPillar }) {
+		c.blockOnJoinedPillars()
+	}
 	for _, node := range c.nodes {
 		for _, absent := range node.Pillar.Absent() {
 			if !c.blocked && c.model.Absence(absent.Name).IsTotal() && slices.ContainsFunc(node.Pillar.MergedBefore(absent), speaksOfKubernetes) {
@@ -74,4 +77,21 @@ func (c *chain) blockOnUnreadFiles(gaps []model.Gap) {
 
 func speaksOfKubernetes(include reclass.Include) bool {
 	return include.Class.Sets(kubernetes.Formula).Key != nil
+}
+
+var networkSection = regexp.MustCompile(`(?ms)^kubernetes:.*^\s+network:`)
+
+// blockOnJoinedPillars gives up a pillar where another may be merged with it, since each is verified alone.
+func (c *chain) blockOnJoinedPillars() {
+	for _, file := range c.model.Files() {
+		content := file.Content()
+		if file.Role != model.LooseFile || !networkSection.MatchString(content.Doc.File.Text) {
+			continue
+		}
+		if content.Entity == nil && len(content.Doc.Errors) > 0 {
+			c.block(content.Doc.File.Span(0, 0), "this pillar needs Jinja, and may override the network of the others; migrate them together by hand")
+		} else if include := content.Doc.Root.Pair("include").Key; content.IsPillar && include != nil {
+			c.block(include.Span(), "this pillar overrides the network of those that it includes; migrate them together by hand")
+		}
+	}
 }

@@ -139,8 +139,13 @@ func (m *Migration) Summary(show func(path string) string, written bool) []strin
 }
 
 // Patch returns one of the rewrites as a unified diff. Its context stops short of any line that may hold a secret.
-func (m *Migration) Patch(rewrite source.Rewrite, name string) (patch string, hasContext bool) {
-	return rewrite.Unified(name, func(line source.Span) bool { return display.IsFitForLogs(m.before, line) })
+// show spells the path, which is that of the file behind any link.
+func (m *Migration) Patch(rewrite source.Rewrite, show func(path string) string) (patch string, hasContext bool) {
+	path := rewrite.File.Path
+	if names := m.before.Namesakes(path); m.before.File(names[len(names)-1]) == nil {
+		path = names[len(names)-1]
+	}
+	return rewrite.Unified(show(path), func(line source.Span) bool { return display.IsFitForLogs(m.before, line) })
 }
 
 func (m *Migration) targetNames() string {

@@ -104,7 +104,7 @@ func (o order) planMigration(ctx context.Context) (any, error) {
 	}
 	var patch strings.Builder
 	for _, rewrite := range migration.Rewrites {
-		text, _ := migration.Patch(rewrite, snapshot.Relative(rewrite.File.Path))
+		text, _ := migration.Patch(rewrite, snapshot.Relative)
 		patch.WriteString(text)
 	}
 	return map[string]any{

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -28,11 +29,11 @@ type watcher struct {
 
 	mutex sync.Mutex
 	// listed holds the folders whose entries were read, and asked the other paths that were looked at.
-	watched, listed, asked map[string]bool
+	watched, listed, asked, links map[string]bool
 }
 
 func newWatcher() *watcher {
-	w := &watcher{refusal: make(chan error, 1), watched: map[string]bool{}, listed: map[string]bool{}, asked: map[string]bool{}}
+	w := &watcher{refusal: make(chan error, 1), watched: map[string]bool{}, listed: map[string]bool{}, asked: map[string]bool{}, links: map[string]bool{}}
 	var err error
 	if w.notifier, err = fsnotify.NewWatcher(); err != nil {
 		w.refusal <- err
@@ -75,17 +76,30 @@ func (w *watcher) RealPath(path string) (string, error) {
 	return target, err
 }
 
-// watchTarget watches where a link leads, which may not exist yet.
+// watchTarget watches where a link leads, which may not exist yet, and each further link on the way.
 func (w *watcher) watchTarget(link string) {
-	target, err := os.Readlink(link)
-	if err != nil {
-		return
+	const mostLinks = 40
+	queue := []string{link}
+	for followed := 0; len(queue) > 0 && followed < mostLinks; queue = queue[1:] {
+		link := queue[0]
+		target, err := os.Readlink(link)
+		if err != nil {
+			continue
+		}
+		followed++
+		if !filepath.IsAbs(target) {
+			folder, _ := w.Disk.RealPath(filepath.Dir(link))
+			target = filepath.Join(folder, target)
+		}
+		w.watch(link)
+		w.watch(target)
+		w.mutex.Lock()
+		w.links[link] = true
+		w.mutex.Unlock()
+		for ; target != filepath.Dir(target); target = filepath.Dir(target) {
+			queue = append(queue, target)
+		}
 	}
-	if !filepath.IsAbs(target) {
-		folder, _ := w.Disk.RealPath(filepath.Dir(link))
-		target = filepath.Join(folder, target)
-	}
-	w.watch(target)
 }
 
 func (w *watcher) watch(path string) {
@@ -129,6 +143,8 @@ const (
 func (w *watcher) impactOf(path string, cameOrWent bool) impact {
 	info, err := w.Disk.Stat(path)
 	isFolder := err == nil && info.IsDir()
+	_, err = os.Readlink(path)
+	isLink := err == nil
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	isEntry := w.listed[filepath.Dir(path)]
@@ -136,6 +152,12 @@ func (w *watcher) impactOf(path string, cameOrWent bool) impact {
 	case w.watched[path] || w.listed[path]:
 		if cameOrWent {
 			w.forget(path)
+		}
+		return changesAnything
+	case cameOrWent && (w.links[path] || isLink && isEntry) && !strings.HasPrefix(filepath.Base(path), ".#"):
+		// The watches behind the link are on the folders that it led to.
+		for link := range w.links {
+			w.forget(link)
 		}
 		return changesAnything
 	case isFolder && isEntry && analysis.MayHoldModelFiles(path):

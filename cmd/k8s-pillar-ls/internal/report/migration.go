@@ -11,7 +11,7 @@ import (
 func (p *Printer) Patch(migration *analysis.Migration) (allHaveContext bool) {
 	allHaveContext = true
 	for _, rewrite := range migration.Rewrites {
-		patch, hasContext := migration.Patch(rewrite, Clean(p.Path(rewrite.File.Path)))
+		patch, hasContext := migration.Patch(rewrite, func(path string) string { return Clean(p.Path(path)) })
 		allHaveContext = allHaveContext && hasContext
 		if !p.colour {
 			p.write(patch)
@@ -64,7 +64,7 @@ func (p *Printer) MigrationsJSON(migrations []*analysis.Migration, written bool)
 		}
 		for _, rewrite := range m.Rewrites {
 			entry := file{File: p.Path(rewrite.File.Path)}
-			entry.Diff, _ = m.Patch(rewrite, entry.File)
+			entry.Diff, _ = m.Patch(rewrite, p.Path)
 			if folder := m.Submodules[rewrite.File.Path]; folder != "" {
 				entry.Submodule = p.Path(folder)
 			}
