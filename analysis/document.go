@@ -7,18 +7,27 @@ import (
 	"k8s-pillar-ls/analysis/internal/model"
 )
 
-// An editor's answers. Each is described where it is made.
 type (
-	Action      = ide.Action
+	// An Action is an edit on offer, which is worked out when it is chosen.
+	Action = ide.Action
+	// An Edit is what an action comes to.
+	Edit = ide.Edit
+	// Completions are the items for one place.
 	Completions = ide.Completions
-	Edit        = ide.Edit
-	Hover       = ide.Hover
-	InlayHint   = ide.InlayHint
-	Item        = ide.Item
-	Markup      = ide.Markup
-	Occurrence  = ide.Occurrence
-	Symbol      = ide.Symbol
-	Token       = ide.Token
+	// An Item is one completion.
+	Item = ide.Item
+	// A Hover is a text about a span.
+	Hover = ide.Hover
+	// A Markup spells a hover for one kind of client.
+	Markup = ide.Markup
+	// An InlayHint is a label at an offset.
+	InlayHint = ide.InlayHint
+	// An Occurrence is a place that sets or uses a name.
+	Occurrence = ide.Occurrence
+	// A Symbol is a class, a node or a key.
+	Symbol = ide.Symbol
+	// A Token is a span to colour.
+	Token = ide.Token
 )
 
 // The kinds of completion items, of symbols and of tokens.

@@ -48,9 +48,9 @@ func (c comparison) secrecyFor(nodes []NodeChanges) display.Secrecy {
 		}
 	}
 	// Each path is taken once, and may bring further sources.
-	for i := 0; i < len(s.sources); i++ {
-		values := s.written[s.sources[i]]
-		delete(s.written, s.sources[i])
+	for ; len(s.sources) > 0; s.sources = s.sources[1:] {
+		values := s.written[s.sources[0]]
+		delete(s.written, s.sources[0])
 		for _, value := range values {
 			s.addWritten(value)
 		}

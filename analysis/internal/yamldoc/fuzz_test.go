@@ -68,13 +68,3 @@ func FuzzEdits(f *testing.F) {
 		}
 	})
 }
-
-func allNodes(n *Element) (nodes []Element) {
-	if n == nil {
-		return nil
-	}
-	for i := range n.Children() {
-		nodes = append(nodes, allNodes(&n.Children()[i])...)
-	}
-	return append(nodes, Element{Text: n.Text, count: n.count, start: n.start, end: n.end, Kind: n.Kind, Style: n.Style})
-}

@@ -21,7 +21,7 @@ func (s *server) inlayHints(params *protocol.InlayHintParams) reply {
 }
 
 func (s *server) codeLenses(params *protocol.CodeLensParams) reply {
-	return s.askChecked(params.TextDocument.URI, func(_ context.Context, q *question, view analysis.View) (any, error) {
+	return s.askChecked(params.TextDocument.URI, func(_ context.Context, _ *question, view analysis.View) (any, error) {
 		lenses := []protocol.CodeLens{}
 		add := func(title, name string, arguments ...string) {
 			lenses = append(lenses, protocol.CodeLens{Command: command(title, name, append([]string{string(params.TextDocument.URI)}, arguments...)...)})

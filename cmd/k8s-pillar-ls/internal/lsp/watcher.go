@@ -206,7 +206,7 @@ func (w *watcher) run(ctx context.Context, changed func(paths []string, rescan b
 				rescan = true
 			}
 			settled = time.After(quiet)
-		case <-losses:
+		case <-losses: //nolint:errcheck // whatever the reason, events are lost
 			rescan, settled = true, time.After(quiet)
 		case <-settled:
 			changed(slices.Collect(maps.Keys(paths)), rescan)

@@ -50,7 +50,7 @@ func (s *server) workspaceEdit(at positions, rewrites []analysis.Rewrite) (*work
 	}
 	for _, rewrite := range rewrites {
 		address, kind := uri.File(rewrite.File.Path), operationKinds[rewrite.Operation]
-		if kind != "" && !(supports.DocumentChanges && slices.Contains(supports.ResourceOperations, kind)) {
+		if kind != "" && (!supports.DocumentChanges || !slices.Contains(supports.ResourceOperations, kind)) {
 			return nil, fmt.Errorf("this editor does not let a server %s files", kind)
 		}
 		if result.Texts != nil && rewrite.Operation != analysis.Create {
