@@ -87,8 +87,13 @@ func (b *Baseline) nameOf(root string) string {
 	return filepath.ToSlash(relative)
 }
 
+// isFor reports whether an entry is about a model. One that was written elsewhere is about the model that it is now in.
 func (b *Baseline) isFor(e *entry, m *model.Model) bool {
-	return e.Model == "" || e.Model == b.nameOf(m.Config.Root)
+	return e.Model == "" || e.Model == b.nameOf(m.Config.Root) || source.Within(m.Config.Root, b.folder) && b.isOrphan(e, m)
+}
+
+func (b *Baseline) isOrphan(e *entry, m *model.Model) bool {
+	return e.Model != "" && !source.IsFolder(m.FS, filepath.Join(b.folder, e.Model))
 }
 
 // mayServeOthers reports whether the baseline lies where other models can share it: outside this one, and in its repository.
@@ -101,8 +106,10 @@ func (b *Baseline) mayServeOthers(m *model.Model) bool {
 // amongOthers is set when the baseline takes several models.
 func (b *Baseline) Replace(m *model.Model, findings []*finding.Finding, isChecked func(path string) bool, amongOthers bool) {
 	b.Findings = slices.DeleteFunc(b.Findings, func(e entry) bool {
-		isOrphan := e.Model != "" && !source.IsFolder(m.FS, filepath.Join(b.folder, e.Model))
-		return isOrphan || b.isFor(&e, m) && isChecked(filepath.Join(m.Config.Root, e.File))
+		if !b.isFor(&e, m) {
+			return b.isOrphan(&e, m)
+		}
+		return isChecked(filepath.Join(m.Config.Root, e.File))
 	})
 	name := ""
 	if amongOthers || b.mayServeOthers(m) {
