@@ -94,6 +94,9 @@ func (c *Check) WriteBaseline(path string) (count int, err error) {
 		if err != nil {
 			return 0, fmt.Errorf("will not overwrite %s: %w", path, err)
 		}
+		if known.Findings == nil {
+			return 0, fmt.Errorf("will not overwrite %s: it has no findings, so it is no baseline", path)
+		}
 	}
 	for _, m := range c.models {
 		isChecked := func(file string) bool { return c.scope.holds(m.Model, file) }

@@ -70,6 +70,11 @@ func (s *secretSearch) addFile(content *model.Content) {
 	if content.Entity == nil {
 		return
 	}
+	for _, reference := range content.Entity.References {
+		if reference.IsWholeSecret() {
+			s.sources = append(s.sources, joinPath(reference.Path))
+		}
+	}
 	content.Parameters().Walk(func(steps []yamldoc.Step) {
 		last := steps[len(steps)-1]
 		switch value := (writtenValue{last.Value, content.Entity}); {

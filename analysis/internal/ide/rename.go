@@ -87,6 +87,9 @@ func (r renaming) run(ctx context.Context) ([]source.Rewrite, error) {
 		if err := r.refuseComputedNames(file); err != nil {
 			return nil, err
 		}
+		if mention := r.findMention(content); mention.File != nil {
+			return nil, fmt.Errorf("%s names it outside a reference, where Salt or a generated node may read it; change that by hand first", r.Config.Place(mention))
+		}
 		for _, key := range append(keysIn(file, path), repeatedKeys(content, r.old)...) {
 			edits = append(edits, source.Edit{Span: nameWithin(key.Span(), r.old, false), NewText: r.name})
 		}
@@ -101,6 +104,34 @@ func (r renaming) run(ctx context.Context) ([]source.Rewrite, error) {
 		return nil, err
 	}
 	return trial.Prove(ctx, r.allowance)
+}
+
+// findMention returns a place that names the parameter and that no proof sees: an escaped reference, a pillar path
+// such as contents_pillar takes, or a key in what a storage entry writes into its node's file.
+func (r renaming) findMention(content *model.Content) (found source.Span) {
+	if !strings.Contains(content.Doc.File.Text, r.old) {
+		return found
+	}
+	mention := regexp.MustCompile(regexp.QuoteMeta(content.Options.JoinPath([]string{salt.Param, r.old})) + `(?:$|[^\w.-])`)
+	content.Parameters().Walk(func(steps []yamldoc.Step) {
+		last := steps[len(steps)-1]
+		if len(steps) > 3 && last.Key != nil && last.Key.Text == r.old && steps[len(steps)-2].Key != nil && steps[len(steps)-2].Key.Text == salt.Param {
+			found = last.Key.Span()
+		}
+		if last.Value.Kind != yamldoc.String {
+			return
+		}
+		references := content.Entity.ReferencesIn(last.Value)
+		for _, match := range mention.FindAllStringIndex(last.Value.Text, -1) {
+			if !slices.ContainsFunc(references, func(reference *reclass.Reference) bool {
+				start, end := reference.Offsets()
+				return start <= match[0] && match[0] < end
+			}) {
+				found = last.Value.Span()
+			}
+		}
+	})
+	return found
 }
 
 // repeatedKeys returns the definitions of a parameter that a later one in the same mapping hides.

@@ -15,8 +15,7 @@ func (m *Model) findSecretSources() map[string]bool {
 			continue
 		}
 		for _, reference := range entity.References {
-			// In longer text, such as a URL with a password, most references are to hosts and ports.
-			if start, end := reference.Offsets(); reference.IsSecret() && end-start == len(reference.Element.Text) {
+			if reference.IsWholeSecret() {
 				sources[strings.Join(reference.Path, "\x00")] = true
 			}
 		}

@@ -102,10 +102,29 @@ func (b *Builder) SetYAML(path []string, text string, from Value) {
 	t := new(term)
 	b.anchor = &yamldoc.Pair{Key: place.Key, Value: place.Value}
 	b.compile(t, value, secret.IsEntry(path[len(path)-1], text), false)
+	markSecretMembers(t, from)
 	if from.Kind() == String && from.Text() == text && t.kind.IsScalar() && t.text != text {
 		b.entity.retypings = append(b.entity.retypings, Retyping{from, t.kind, t.text})
 	}
 	b.set(path, t, from)
+}
+
+// markSecretMembers keeps secret what was so before a container was printed and read again.
+func markSecretMembers(t *term, from Value) {
+	if !t.kind.isContainer() {
+		return
+	}
+	sources := slices.Collect(from.Items())
+	for i, item := range t.items {
+		source := from.Get(item.name)
+		if t.kind == List && i < len(sources) {
+			source = sources[i]
+		}
+		if source.IsSecret() {
+			item.flags |= sensitive
+		}
+		markSecretMembers(item, source)
+	}
 }
 
 func (b *Builder) set(path []string, t *term, from Value) {

@@ -30,8 +30,8 @@ func (v Value) IsSecretByKey() bool {
 	return v.term != nil && (v.underSecret || lastWord(v.term).flags&sensitive != 0)
 }
 
-// IsSecret reports whether the reference makes up a secret, so that what it leads to is hidden on every node.
-func (r *Reference) IsSecret() bool { return r.isSecret }
+// IsSecret reports whether what the reference leads to is hidden on every node.
+func (r *Reference) IsSecret() bool { return r.isSecret || secret.IsPath(r.Path) }
 
 // MayBeText reports whether the reference's name may be a piece of a secret, and so must not be shown.
 func (r *Reference) MayBeText() bool { return r.mayBeText }
@@ -41,14 +41,30 @@ func (t *term) markSecretReferences() {
 	// The words of a script are shell variables.
 	isOneLineOfText := len(t.more.parts) > 1 && !strings.Contains(t.text, "\n")
 	isLineOfSecret := isOneLineOfText && (isUnderSecret || secret.IsContent(t.text))
-	for _, part := range t.more.parts {
+	for i, part := range t.more.parts {
 		if reference := part.reference; reference != nil {
-			reference.isSecret = reference.isSecret || isUnderSecret
+			reference.isPassword = reference.isPassword || isPasswordPart(t.more.parts, i)
+			reference.isSecret = reference.isSecret || isUnderSecret || reference.isPassword
 			// Neither ${_param:… nor a long path comes about by chance.
 			isMeant := reference.Path == nil || len(reference.Path) > 2 || len(reference.Path) == 2 && strings.HasPrefix(reference.Path[0], "_")
 			reference.mayBeText = isLineOfSecret && !isMeant || reference.Path != nil && givesSecretDefault(reference.Path)
 		}
 	}
+}
+
+// isPasswordPart reports whether a reference stands where a URL or a command has its password.
+func isPasswordPart(parts []part, at int) bool {
+	if at == 0 || parts[at-1].reference != nil {
+		return false
+	}
+	before := parts[at-1].text
+	endsLogin := at+1 < len(parts) && strings.HasPrefix(parts[at+1].text, "@")
+	return endsLogin && strings.HasSuffix(before, ":") || secret.AwaitsPassword(before)
+}
+
+// IsWholeSecret reports whether what the reference leads to is a secret, rather than a part of one such as a host.
+func (r *Reference) IsWholeSecret() bool {
+	return r.isPassword || r.isSecret && int(r.end-r.start) == len(r.Element.Text)
 }
 
 // IsSecretStep reports whether an entry of a mapping or an item of a list holds a secret, by its key or by what stands

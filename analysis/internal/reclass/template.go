@@ -26,6 +26,8 @@ type Reference struct {
 	anchored bool
 	// isSecret is set when the reference makes up a secret.
 	isSecret bool
+	// isPassword is set when it is the password within a longer text.
+	isPassword bool
 	// mayBeText is set in the midst of a secret, for what may be a part of that and not meant as a reference.
 	mayBeText bool
 }

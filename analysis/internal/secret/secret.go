@@ -3,14 +3,36 @@ package secret
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
 // Mask is shown in place of a secret.
 const Mask = "<hidden>"
 
-var assignment = regexp.MustCompile(`(?i)(?:(?:password|passwd|secret|token|(?:secret|api|access|private)[_-]?key)["']?[ \t]*[=:][ \t]*["']?[^\s"'$%{/]` +
-	`|--(?:password|secret|token) +["']?[^\s"'$%{/-])`)
+// passwordFollows matches what stands before a password in a script, a header or a command line.
+const passwordFollows = `(?:(?:password|passwd|_pass|_pwd|secret|token|(?:secret|api|access|private)[_-]?key)["']?[ \t]*[=:][ \t]*` +
+	`|--(?:password|secret|token) +|authorization: *(?:bearer|basic|token) +|sshpass +-p *` +
+	`|\bmysql\w*(?: [^\n|;]*?)?(?-i: -p)|\bcurl [^\n|;]*?(?-i:-u|--user) +["']?[^\s:]+:)["']?`
+
+var (
+	assignment = regexp.MustCompile(`(?i)` + passwordFollows + `(?:[^\s"'$%{/-]|\B-[^\s-])|\w:\S+ *\| *(?:sudo )?chpasswd`)
+	awaiting   = regexp.MustCompile(`(?i)` + passwordFollows + `$`)
+)
+
+// AwaitsPassword reports whether what comes right after a text is a password.
+func AwaitsPassword(text string) bool { return mayAssign(text) && awaiting.MatchString(text) }
+
+var assigningWords = []string{"pass", "pwd", "secret", "token", "key", "authorization", "mysql", "curl"}
+
+// mayAssign keeps the patterns away from most values.
+func mayAssign(text string) bool {
+	if !strings.ContainsAny(text, `= "`) {
+		return false
+	}
+	lower := strings.ToLower(text)
+	return slices.ContainsFunc(assigningWords, func(word string) bool { return strings.Contains(lower, word) })
+}
 
 // login matches a password, which may have a slash in it where a port would not, or a user name as long as a token.
 var login = regexp.MustCompile(`^[^/@:]*:(?:[^/@]*|\d*[^\d/@$][^@]*)@|^[\w-]{20,}@`)
@@ -18,7 +40,7 @@ var login = regexp.MustCompile(`^[^/@:]*:(?:[^/@]*|\d*[^\d/@$][^@]*)@|^[\w-]{20,
 // IsContent reports whether text is secret whatever its key: a PEM block, a URL with a password in it, or a script
 // or command line that sets a password.
 func IsContent(text string) bool {
-	if strings.Contains(text, "-----BEGIN ") || strings.ContainsAny(text, `= "`) && assignment.MatchString(text) {
+	if strings.Contains(text, "-----BEGIN ") || mayAssign(text) && assignment.MatchString(text) {
 		return true
 	}
 	for rest := text; ; {

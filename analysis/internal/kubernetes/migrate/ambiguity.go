@@ -1,8 +1,10 @@
 package migrate
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 
 	"k8s-pillar-ls/analysis/internal/kubernetes"
 	"k8s-pillar-ls/analysis/internal/model"
@@ -94,4 +96,27 @@ func (c *chain) blockOnJoinedPillars() {
 			c.block(include.Span(), "this pillar overrides the network of those that it includes; migrate them together by hand")
 		}
 	}
+}
+
+// shadowedEntries returns the storage entries that set network keys for a node which has a file already.
+// The proof sees that file, and Salt will write it again from the entry.
+func shadowedEntries(r *model.Resolution) (gaps []model.Gap) {
+	for _, master := range r.Machines {
+		if master.Offspring == nil {
+			continue
+		}
+		for _, spec := range master.Offspring.Specs {
+			if node := r.Machine(spec.Name); node == nil || node.Master != nil {
+				continue
+			}
+			parameters := master.Pillar.Get(strings.SplitN(spec.Entry, ":", 4)...).Get("parameters")
+			for _, role := range kubernetes.Roles {
+				if section := parameters.Get(kubernetes.Path(role)...); section.Exists() {
+					reason := "Salt writes this network section into the file of " + spec.Name + "; move it to a class first"
+					gaps = append(gaps, model.Gap{Span: cmp.Or(section.Written().KeySpan(), spec.Place), Reason: reason})
+				}
+			}
+		}
+	}
+	return gaps
 }

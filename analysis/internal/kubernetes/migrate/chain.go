@@ -126,7 +126,7 @@ func findChains(r *model.Resolution, layouts *kubernetes.Layouts, request Reques
 			c.nodes = append(c.nodes, node)
 		}
 	}
-	gaps := r.Gaps()
+	gaps := append(r.Gaps(), shadowedEntries(r)...)
 	for _, c := range chains {
 		if err := c.chooseTarget(layouts, request.To); err != nil {
 			return nil, err

@@ -160,6 +160,8 @@ func (w *watcher) impactOf(path string, cameOrWent bool) impact {
 			w.forget(link)
 		}
 		return changesAnything
+	case isEntry && filepath.Base(path) == ".gitattributes":
+		return changesAnything
 	case isFolder && isEntry && analysis.MayHoldModelFiles(path):
 		return changesAnything
 	case (isEntry || w.asked[path]) && analysis.MayBeModelFile(path) && filepath.Base(path) != "metadata.yml":
