@@ -40,6 +40,8 @@ type Config struct {
 	Baseline string
 	Formulas []string
 	Reclass  *reclass.Options
+	// Grains is a mapping of the facts that hold for every machine, or nil.
+	Grains *yamldoc.Element
 
 	ruleNames []string
 	exclude   []string
@@ -141,7 +143,7 @@ func (c *Config) setReclass(options *yamldoc.Element) error {
 	return err
 }
 
-var settingNames = []string{"layout", "rules", "exclude", "baseline", "formulas", "reclass"}
+var settingNames = []string{"layout", "rules", "exclude", "baseline", "formulas", "grains", "reclass"}
 
 func (c *Config) set(fsys source.FS, key, value *yamldoc.Element) error {
 	if !slices.Contains(settingNames, key.Text) {
@@ -150,7 +152,7 @@ func (c *Config) set(fsys source.FS, key, value *yamldoc.Element) error {
 	if value.Kind == yamldoc.Null {
 		return nil
 	}
-	if wantsMapping := key.Text == "rules" || key.Text == "reclass"; wantsMapping && value.Kind != yamldoc.Map {
+	if wantsMapping := key.Text == "rules" || key.Text == "grains" || key.Text == "reclass"; wantsMapping && value.Kind != yamldoc.Map {
 		return errorAt(key, "%s must be a mapping", key.Text)
 	}
 	switch key.Text {
@@ -161,6 +163,8 @@ func (c *Config) set(fsys source.FS, key, value *yamldoc.Element) error {
 		}
 	case "rules":
 		return c.setSeverities(value)
+	case "grains":
+		c.Grains = value
 	case "baseline":
 		if value.Kind != yamldoc.String {
 			return errorAt(value, "baseline must be the path of a file")

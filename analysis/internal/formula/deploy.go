@@ -1,0 +1,210 @@
+package formula
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"k8s-pillar-ls/analysis/internal/jinja"
+	"k8s-pillar-ls/analysis/internal/reclass"
+	"k8s-pillar-ls/analysis/internal/source"
+)
+
+// A Deployment is what the formulas at hand make of one node.
+type Deployment struct {
+	// States and Files are in the order of rendering. They are empty unless the library was opened for text.
+	States, Files []Text
+	// Faults are those that the pillar causes. Each has a path.
+	Faults []jinja.Fault
+	// Skipped says why some templates could not be checked to their end.
+	Skipped []*jinja.Error
+	// Absent lists the formulas that the node needs and that are not at hand.
+	Absent []string
+	// Rendered counts the states and files.
+	Rendered int
+}
+
+// A Text is a state by its name, or a file by its path on the machine.
+type Text struct {
+	Name, Text string
+	Marks      []jinja.Mark
+}
+
+// Fails reports whether Salt would fail because of the pillar.
+func (d *Deployment) Fails() bool { return slices.ContainsFunc(d.Faults, IsFailure) }
+
+// IsFailure reports whether a fault stops Salt.
+func IsFailure(fault jinja.Fault) bool { return fault.Kind != jinja.TextIsTrue }
+
+// A task is one template to render for some nodes.
+type task struct {
+	template *jinja.Template
+	sls      string
+	// file is nil for a state.
+	file *managedFile
+}
+
+// An outcome is what a task comes to. It holds nothing of the node that it was rendered for but what that has answered.
+type outcome struct {
+	*jinja.Result
+	// start is that of the template.
+	start  source.Span
+	blocks []*block
+}
+
+// maxRenders bounds the states and files of one node.
+const maxRenders = 10_000
+
+type deployer struct {
+	*Library
+	Deployment
+	ctx         context.Context
+	node        *reader
+	environment jinja.Environment
+	isRendered  map[string]bool
+}
+
+// Deploy renders a node's applications, the states that they include, and the files that those manage.
+// Where ctx ends, some are left out.
+func (l *Library) Deploy(ctx context.Context, pillar *reclass.Pillar) *Deployment {
+	d := &deployer{Library: l, ctx: ctx, node: newReader(pillar), isRendered: map[string]bool{}}
+	d.environment = jinja.Environment{Load: l.load, Filters: saltFilters, Tests: saltTests}
+	for _, application := range pillar.Applications() {
+		d.state(application, true)
+	}
+	deployment := d.Deployment
+	return &deployment
+}
+
+// state renders a state. isSure is false for one that an unknown decides on, whose faults do not count.
+func (d *deployer) state(sls string, isSure bool) {
+	if wasSure, isRendered := d.isRendered[sls]; isRendered && (wasSure || !isSure) || !d.goesOn(isSure) {
+		return
+	}
+	d.isRendered[sls] = isSure
+	template := d.stateTemplate(sls)
+	if template == nil {
+		if d.Roots[Of(sls)] == "" && isSure && !slices.Contains(d.Absent, Of(sls)) {
+			d.Absent = append(d.Absent, Of(sls))
+		}
+		return
+	}
+	result := d.outcomeOf(task{template: template, sls: sls})
+	d.take(&d.States, sls, result, result, isSure)
+	for _, b := range result.blocks {
+		for _, name := range b.includes {
+			d.state(absoluteName(name.Guess().String(), template), isSure && name.Kind() == jinja.String)
+		}
+	}
+	for _, b := range result.blocks {
+		for _, file := range b.files {
+			d.file(sls, file, result, isSure && file.isSure)
+		}
+	}
+}
+
+func (d *deployer) goesOn(isSure bool) bool {
+	return (isSure || d.wantsText) && d.Rendered <= maxRenders && d.ctx.Err() == nil
+}
+
+// absoluteName resolves the dots at the start of an included state's name.
+func absoluteName(name string, from *jinja.Template) string {
+	rest := strings.TrimLeft(name, ".")
+	folder := from.Name
+	for range len(name) - len(rest) {
+		folder = path.Dir(folder)
+	}
+	if rest == name {
+		return name
+	}
+	return strings.ReplaceAll(path.Join(folder, rest), "/", ".")
+}
+
+func (d *deployer) file(sls string, file *managedFile, state *outcome, isSure bool) {
+	for _, name := range file.sources {
+		if template := d.template(name); template != nil && d.goesOn(isSure) {
+			d.take(&d.Files, file.target, d.outcomeOf(task{template, sls, file}), state, isSure)
+			return
+		}
+	}
+}
+
+// take adds an outcome to the deployment. state is that of the state which it belongs to.
+func (d *deployer) take(texts *[]Text, name string, result, state *outcome, isSure bool) {
+	d.Rendered++
+	if d.Rendered > maxRenders {
+		d.skip(&jinja.Error{Span: state.start, Message: "the node has too many states and files"})
+	}
+	if d.wantsText && result.Err == nil {
+		*texts = slices.DeleteFunc(*texts, func(t Text) bool { return t.Name == name })
+		*texts = append(*texts, Text{name, result.Text, result.Marks})
+	}
+	if !isSure {
+		return
+	}
+	for _, fault := range result.Faults {
+		for _, printer := range []*outcome{result, state} {
+			if fault.Path == nil {
+				fault.Path = printer.Origins[fault.Shape]
+			}
+		}
+		if fault.Path == nil {
+			d.skip(&jinja.Error{Span: fault.Span, Message: "the formula reads a key that its own data lacks"})
+		} else {
+			d.Faults = append(d.Faults, fault)
+		}
+	}
+	if result.Err != nil {
+		d.skip(result.Err)
+	}
+}
+
+func (d *deployer) skip(reason *jinja.Error) {
+	if !slices.ContainsFunc(d.Skipped, func(known *jinja.Error) bool { return *known == *reason }) {
+		d.Skipped = append(d.Skipped, reason)
+	}
+}
+
+// The bytes that the parts of an outcome take, roughly.
+const (
+	outcomeSize = 400
+	readSize    = 80
+	originSize  = 40
+)
+
+func (d *deployer) outcomeOf(t task) *outcome {
+	known := d.renders.get(t, d.hasRoom(), func() *decisions { return new(decisions) })
+	if result := known.find(d.node); result != nil {
+		return result
+	}
+	result := d.render(t)
+	if d.hasRoom() {
+		reads := known.add(d.node.reads, result)
+		d.size.Add(int64(outcomeSize + reads*readSize + len(result.Origins)*originSize + len(result.Text)))
+	}
+	return result
+}
+
+func (d *deployer) render(t task) *outcome {
+	d.node.startRender()
+	variables := jinja.NewDict(nil)
+	if t.file != nil {
+		variables = t.file.variables.Thawed().Dict()
+	}
+	folder := path.Dir(t.template.Name)
+	for _, pair := range [][2]string{{"sls", t.sls}, {"slspath", folder}, {"tpldir", folder}, {"tplfile", t.template.Name}} {
+		variables.Set(jinja.Name(pair[0]), jinja.NewString(pair[1]))
+	}
+	host := newHost(d.Library, d.node)
+	result := &outcome{start: t.template.File.Span(0, 0), Result: d.environment.Render(jinja.Request{
+		Template: t.template, Globals: host.globals, Variables: variables, WantsText: d.wantsText || t.file == nil, Host: host,
+	})}
+	if t.file == nil && result.Err == nil {
+		d.readState(result)
+	}
+	if !d.wantsText {
+		result.Text, result.Marks = "", nil
+	}
+	return result
+}

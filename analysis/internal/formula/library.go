@@ -1,0 +1,144 @@
+package formula
+
+import (
+	"io/fs"
+	"maps"
+	"path"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"k8s-pillar-ls/analysis/internal/config"
+	"k8s-pillar-ls/analysis/internal/jinja"
+	"k8s-pillar-ls/analysis/internal/model"
+	"k8s-pillar-ls/analysis/internal/source"
+)
+
+// A Library is the formulas at hand, with what has been parsed and rendered from them. It is safe for concurrent use.
+type Library struct {
+	Roots Roots
+
+	model     *model.Model
+	wantsText bool
+	*shelves
+}
+
+// shelves is what the libraries of successive versions of a model share.
+type shelves struct {
+	config    *config.Config
+	grains    *jinja.Dict
+	templates cache[string, *jinja.Template]
+	renders   cache[task, *decisions]
+	blocks    cache[yamlText, *block]
+	documents cache[string, document]
+	// size is about how many bytes the renders, blocks and documents hold.
+	size atomic.Int64
+}
+
+// maxKept is the size past which a library keeps nothing more, and the next version starts afresh.
+const maxKept = 192 << 20
+
+// Open returns the library of a model. It takes over the work of an earlier version's, which may be nil, if that still holds.
+func Open(m *model.Model, earlier *Library) *Library {
+	l := &Library{Roots: Find(m), model: m}
+	if earlier != nil && earlier.config == m.Config && maps.Equal(earlier.Roots, l.Roots) && earlier.hasRoom() && l.hasTemplatesOf(earlier) {
+		l.shelves = earlier.shelves
+	} else {
+		l.shelves = &shelves{config: m.Config, grains: assumedGrains(m.Config)}
+	}
+	return l
+}
+
+// OpenForText returns a library whose deployments have the text of their states and files.
+func OpenForText(m *model.Model) *Library {
+	l := Open(m, nil)
+	l.wantsText = true
+	return l
+}
+
+func (s *shelves) hasRoom() bool { return s.size.Load() < maxKept }
+
+// hasTemplatesOf also makes each template an input of this version of the model.
+func (l *Library) hasTemplatesOf(earlier *Library) bool {
+	for name, get := range earlier.templates.entries.Range {
+		template := get.(func() *jinja.Template)()
+		file := l.read(name.(string), template != nil)
+		if (file == nil) != (template == nil) || file != nil && file.Text != template.File.Text {
+			return false
+		}
+	}
+	return true
+}
+
+// read returns the file at a path below salt://, or nil. No path or link leads out of a formula.
+func (l *Library) read(name string, isKnownInside bool) *source.File {
+	top, _, _ := strings.Cut(name, "/")
+	formula := strings.TrimSuffix(top, ".sls")
+	if l.Roots[formula] == "" || !fs.ValidPath(name) || strings.Contains(name, `\`) {
+		return nil
+	}
+	file := filepath.Join(l.Roots[formula], filepath.FromSlash(name))
+	text, err := l.model.ReadInput(file)
+	if err != nil || !isKnownInside && !l.isInside(formula, file) {
+		return nil
+	}
+	return source.NewFile(file, text)
+}
+
+func (l *Library) isInside(formula, file string) bool {
+	_, isInRoot := source.Reach(l.model.FS, l.Roots[formula], file)
+	if isInRoot {
+		return true
+	}
+	// An installed formula's own folder is often a link.
+	_, isInFolder := source.Reach(l.model.FS, l.Roots.Folder(formula), file)
+	return isInFolder
+}
+
+// template returns nil if there is none of that name.
+func (l *Library) template(name string) *jinja.Template {
+	return l.templates.get(name, true, func() *jinja.Template {
+		if file := l.read(name, false); file != nil {
+			return jinja.Parse(name, file)
+		}
+		return nil
+	})
+}
+
+func (l *Library) load(name string, from *jinja.Template) *jinja.Template {
+	if strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../") {
+		name = path.Join(path.Dir(from.Name), name)
+	}
+	return l.template(strings.TrimPrefix(path.Clean(name), "/"))
+}
+
+func (l *Library) stateTemplate(sls string) *jinja.Template {
+	base := strings.ReplaceAll(sls, ".", "/")
+	if template := l.template(base + ".sls"); template != nil {
+		return template
+	}
+	return l.template(base + "/init.sls")
+}
+
+// A cache makes the value for each key once.
+type cache[K comparable, V any] struct{ entries sync.Map }
+
+func (c *cache[K, V]) get(key K, mayKeep bool, build func() V) V {
+	if value, isKnown := c.find(key); isKnown {
+		return value
+	}
+	if !mayKeep {
+		return build()
+	}
+	get, _ := c.entries.LoadOrStore(key, sync.OnceValue(build))
+	return get.(func() V)()
+}
+
+func (c *cache[K, V]) find(key K) (value V, isKnown bool) {
+	get, isKnown := c.entries.Load(key)
+	if isKnown {
+		value = get.(func() V)()
+	}
+	return value, isKnown
+}

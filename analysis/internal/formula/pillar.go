@@ -1,0 +1,194 @@
+package formula
+
+import (
+	"strconv"
+	"strings"
+
+	"k8s-pillar-ls/analysis/internal/jinja"
+	"k8s-pillar-ls/analysis/internal/reclass"
+)
+
+// A reader shows one node to templates, and notes what each render reads of it.
+type reader struct {
+	pillar *reclass.Pillar
+	root   *cell
+	reads  []read
+	// serial counts the renders.
+	serial int
+}
+
+// A read is one question of a render about its node, with the answer.
+type read struct {
+	question
+	answer answer
+}
+
+type question struct {
+	// path is nil for the node's name.
+	path *jinja.Path
+	// isListing asks for a mapping's keys, rather than for the value as seen from outside.
+	isListing bool
+}
+
+type answer struct {
+	kind, keyKind reclass.Kind
+	text          string
+}
+
+// A cell is one path of the node. It is the source of the mapping there.
+type cell struct {
+	reader   *reader
+	value    reclass.Value
+	path     *jinja.Path
+	answer   answer
+	children map[string]*cell
+	// listing is filled when it is first asked for.
+	listing answer
+	// readIn and listedIn are the last renders that have noted the two.
+	readIn, listedIn int
+}
+
+// The texts of some answers.
+const (
+	hasMembers = "+"
+	// mayBeSupplied is for a key that an absent class may set.
+	mayBeSupplied = "?"
+)
+
+func newReader(pillar *reclass.Pillar) *reader {
+	r := &reader{pillar: pillar.Remembering()}
+	r.root = r.newCell(r.pillar.Parameters(), new(jinja.Path))
+	return r
+}
+
+func (r *reader) newCell(value reclass.Value, path *jinja.Path) *cell {
+	c := &cell{reader: r, value: value, path: path}
+	c.answer.kind, c.answer.text = value.Scalar()
+	if value.Exists() {
+		c.answer.keyKind = value.KeyKind()
+	}
+	switch {
+	case c.answer.kind == reclass.List:
+		c.answer.text = strconv.Itoa(value.Len())
+	case c.answer.kind == reclass.Map && value.Len() > 0:
+		c.answer.text = hasMembers
+	case c.answer.kind == reclass.Absent && r.mayLack(path):
+		c.answer.text = mayBeSupplied
+	}
+	return c
+}
+
+func (r *reader) mayLack(path *jinja.Path) bool {
+	return len(r.pillar.Absent()) > 0 && r.pillar.MayLack(path.Names()...)
+}
+
+func (c *cell) child(name string) *cell {
+	child := c.children[name]
+	if child == nil {
+		if c.children == nil {
+			c.children = map[string]*cell{}
+		}
+		child = c.reader.newCell(c.value.Get(name), c.path.Child(name))
+		c.children[name] = child
+	}
+	return child
+}
+
+func (r *reader) cellAt(path *jinja.Path) *cell {
+	if path.Parent == nil {
+		return r.root
+	}
+	return r.cellAt(path.Parent).child(path.Name)
+}
+
+func (r *reader) ask(q question) answer {
+	if q.path == nil {
+		return answer{text: r.pillar.Input.Name}
+	}
+	c := r.cellAt(q.path)
+	if q.isListing {
+		return c.list()
+	}
+	return c.answer
+}
+
+func (c *cell) list() answer {
+	if c.listing.kind == reclass.Map {
+		return c.listing
+	}
+	var names strings.Builder
+	for member := range c.value.Items() {
+		names.WriteString(member.Name())
+		names.WriteByte(0)
+		names.WriteByte(byte(member.KeyKind()))
+	}
+	if c.reader.mayLack(c.path) {
+		names.WriteString(mayBeSupplied)
+	}
+	c.listing = answer{kind: reclass.Map, text: names.String()}
+	return c.listing
+}
+
+func (r *reader) startRender() {
+	r.serial++
+	r.reads = r.reads[:0]
+}
+
+func (r *reader) name() jinja.Value {
+	name := r.ask(question{})
+	r.reads = append(r.reads, read{answer: name})
+	return jinja.NewString(name.text)
+}
+
+var scalarKinds = [...]jinja.Kind{
+	reclass.Null: jinja.None, reclass.Bool: jinja.Bool, reclass.Int: jinja.Int, reclass.Float: jinja.Float,
+	reclass.Time: jinja.String, reclass.String: jinja.String,
+}
+
+// read returns the value for a template, and false if there is none.
+func (c *cell) read() (jinja.Value, bool) {
+	if c.readIn != c.reader.serial {
+		c.readIn = c.reader.serial
+		c.reader.reads = append(c.reader.reads, read{question{path: c.path}, c.answer})
+	}
+	switch kind := c.answer.kind; {
+	case kind.IsScalar():
+		return jinja.Scalar(scalarKinds[kind], c.answer.text).At(c.path), true
+	case kind == reclass.Map:
+		return jinja.NewDict(c).Value().At(c.path), true
+	case kind == reclass.List:
+		items := make([]jinja.Value, c.value.Len())
+		for i := range items {
+			items[i], _ = c.child(strconv.Itoa(i)).read()
+		}
+		return jinja.NewList(items).At(c.path), true
+	case kind != reclass.Absent:
+		return jinja.NewUnknown("pillar." + c.path.Name).At(c.path), true
+	case c.answer.text == mayBeSupplied:
+		return jinja.NewUnknown("pillar." + c.path.Name).Perhaps(), true
+	}
+	return jinja.Value{}, false
+}
+
+// Get implements jinja.Source.
+func (c *cell) Get(key jinja.Key) (jinja.Value, bool) {
+	child := c.child(key.Text)
+	value, found := child.read()
+	return value, found && (!child.value.Exists() || scalarKinds[child.answer.keyKind] == key.Kind)
+}
+
+// Keys implements jinja.Source.
+func (c *cell) Keys() (keys []jinja.Key, isOpen bool) {
+	if c.listedIn != c.reader.serial {
+		c.listedIn = c.reader.serial
+		c.reader.reads = append(c.reader.reads, read{question{c.path, true}, c.list()})
+	}
+	keys = make([]jinja.Key, 0, c.value.Len())
+	for member := range c.value.Items() {
+		keys = append(keys, jinja.Key{Kind: scalarKinds[member.KeyKind()], Text: member.Name()})
+	}
+	return keys, c.reader.mayLack(c.path)
+}
+
+// HasKeys implements jinja.Source.
+func (c *cell) HasKeys() bool { return c.answer.text == hasMembers }

@@ -1,0 +1,245 @@
+package jinja
+
+import (
+	"fmt"
+	"slices"
+
+	"k8s-pillar-ls/analysis/internal/source"
+)
+
+// Limits on one render, far above what any real template needs.
+const (
+	MaxSteps = 2_000_000
+	// MaxDepth counts includes, macro calls and the levels of a value.
+	MaxDepth = 100
+	// MaxText is the size in bytes of the output, and of any one text.
+	MaxText = 8 << 20
+
+	// bytesPerStep is how much text counts as one step.
+	bytesPerStep = 32
+)
+
+// An Environment is what the host gives to every template.
+type Environment struct {
+	// Load returns the template that another one names, or nil.
+	Load func(name string, from *Template) *Template
+	// Filters and Tests add to Jinja's own.
+	Filters, Tests map[string]Filter
+}
+
+// A Request says what to render.
+type Request struct {
+	Template *Template
+	// Globals are seen by every template, and Variables not by one that is imported without context.
+	Globals, Variables *Dict
+	WantsText          bool
+	// Host is for the host's own functions and filters.
+	Host any
+}
+
+// A Result is what a render came to.
+type Result struct {
+	// Text is empty unless it was wanted. It has placeholders for what is unknown.
+	Text  string
+	Marks []Mark
+	// Faults are in the order in which they were met.
+	Faults []Fault
+	// Err is set if the render has stopped early.
+	Err *Error
+	// Origins leads from the shape of each mapping that was turned into text back to its origin.
+	Origins map[Shape]*Path
+}
+
+// A Mark is a part of a text that an expression has printed.
+type Mark struct {
+	Start, End int
+	// Origin is nil for a value that is not known to come from the host's data.
+	Origin *Path
+	// Tag is where it was printed.
+	Tag *source.Span
+}
+
+// A Render is the state of one template's evaluation, with all that it includes.
+type Render struct {
+	// Host is the request's.
+	Host any
+
+	environment *Environment
+	globals     *scope
+	template    *Template
+	// modules holds the templates that were imported without context.
+	modules map[*Template]Value
+	// at is the tag that is being run.
+	at           *source.Span
+	out          output
+	steps, depth int
+	// stack holds the arguments of the calls that are under way.
+	stack []Value
+	// isFolding is set while the parser builds a constant.
+	isFolding bool
+
+	doubt
+	faults  []Fault
+	origins map[Shape]*Path
+	// readAsText holds the origins of the texts that look false and are printed or compared.
+	readAsText []*Path
+}
+
+type output struct {
+	text        []byte
+	marks       []Mark
+	isDiscarded bool
+}
+
+// Render evaluates a template.
+func (e *Environment) Render(request Request) *Result {
+	r := &Render{Host: request.Host, environment: e, globals: &scope{given: request.Globals}}
+	start := request.Template.File.Span(0, 0)
+	r.at = &start
+	r.out.isDiscarded = !request.WantsText
+	err := r.attempt(func() { r.runTemplate(request.Template, &scope{parent: r.globals, given: request.Variables}) })
+	result := &Result{Faults: slices.DeleteFunc(r.faults, r.isMeantAsText), Err: err, Origins: r.origins}
+	if err == nil {
+		result.Text, result.Marks = string(r.out.text), r.out.marks
+	}
+	return result
+}
+
+// attempt returns the error with which some work stops, if it does.
+func (r *Render) attempt(work func()) (err *Error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case *Error:
+			err = cause
+		default:
+			panic(cause)
+		}
+	}()
+	work()
+	return nil
+}
+
+// Stop ends the render, for a reason that is the template's own or a gap in this package. It does not return.
+func (r *Render) Stop(format string, args ...any) Value {
+	panic(&Error{*r.at, fmt.Sprintf(format, args...)})
+}
+
+// Spend counts work towards MaxSteps.
+func (r *Render) Spend(steps int) {
+	r.steps += steps
+	if r.steps > MaxSteps && !r.isFolding {
+		r.Stop("the template takes more than %d steps", MaxSteps)
+	}
+}
+
+// SpendText counts the making of a text of some size.
+func (r *Render) SpendText(size int) {
+	r.limitText(size)
+	r.Spend(size / bytesPerStep)
+}
+
+func (r *Render) limitText(size int) {
+	if size > MaxText {
+		r.Stop("the template makes more than %d MiB of text", MaxText>>20)
+	}
+}
+
+func (r *Render) enter() {
+	r.depth++
+	if r.depth > MaxDepth {
+		r.Stop("templates, macros or values are nested more than %d deep", MaxDepth)
+	}
+}
+
+func (r *Render) leave() { r.depth-- }
+
+func (r *Render) runTemplate(template *Template, s *scope) {
+	if template.Err != nil {
+		panic(template.Err)
+	}
+	outer, at := r.template, r.at
+	r.template = template
+	r.enter()
+	r.run(template.body, s)
+	r.leave()
+	r.template, r.at = outer, at
+}
+
+func (r *Render) write(text string) {
+	if r.out.isDiscarded {
+		return
+	}
+	r.limitText(len(r.out.text) + len(text))
+	r.Spend(len(text) / bytesPerStep)
+	r.out.text = append(r.out.text, text...)
+}
+
+func (r *Render) print(v Value) {
+	v = r.Defined(v)
+	r.noteReadAsText(v)
+	if r.out.isDiscarded {
+		return
+	}
+	start := len(r.out.text)
+	r.write(r.Text(v))
+	marks, isCaptured := v.ref.([]Mark)
+	if !isCaptured {
+		r.out.marks = append(r.out.marks, Mark{start, len(r.out.text), v.Origin(), r.at})
+	}
+	r.Spend(len(marks))
+	for _, mark := range marks {
+		r.out.marks = append(r.out.marks, Mark{start + mark.Start, start + mark.End, mark.Origin, mark.Tag})
+	}
+}
+
+// capture returns the text that some work prints.
+func (r *Render) capture(isDiscarded bool, work func()) Value {
+	outer, at := r.out, r.at
+	r.out = output{isDiscarded: isDiscarded}
+	work()
+	text := NewText(string(r.out.text))
+	text.ref = r.out.marks
+	r.out, r.at = outer, at
+	return text
+}
+
+// Marks returns the printed parts of a text that is the output of a macro, a block or an import.
+func (v Value) Marks() []Mark {
+	if imported, isModule := v.ref.(*module); isModule {
+		v = imported.text
+	}
+	marks, _ := v.ref.([]Mark)
+	return marks
+}
+
+// A scope holds the variables of a template, a macro call or one turn of a loop.
+type scope struct {
+	parent *scope
+	own    Dict
+	// given holds the host's variables.
+	given *Dict
+}
+
+func (s *scope) lookUp(name string) (Value, bool) {
+	key := Name(name)
+	for ; s != nil; s = s.parent {
+		if at := s.own.position(key); at >= 0 {
+			return s.own.entries[at].Value, true
+		}
+		if s.given != nil {
+			if value, found := s.given.Get(key); found {
+				return value, true
+			}
+		}
+	}
+	value, found := globalFunctions[name]
+	return value, found
+}
+
+func (r *Render) bind(s *scope, name string, value Value) {
+	if r.doubts > 0 {
+		r.journalBinding(s, name)
+	}
+	s.own.Set(Name(name), value)
+}
