@@ -25,7 +25,8 @@ type Check struct {
 
 type checkedModel struct {
 	*lint.Result
-	snapshot *Snapshot
+	deployments *lint.Deployments
+	snapshot    *Snapshot
 	// findings are those in the scope.
 	findings []*Finding
 }
@@ -47,13 +48,13 @@ type Reported struct {
 func (s *Scope) Check(ctx context.Context, withHints bool, progress Progress) (*Check, error) {
 	check := &Check{scope: s}
 	for _, snapshot := range s.snapshots {
-		result, err := snapshot.check(ctx, progress)
+		result, deployments, err := snapshot.checkDeployed(ctx, progress)
 		if tooLarge, ok := errors.AsType[*model.TooLargeError](err); ok {
 			return &Check{refusal: &Reported{tooLarge.Finding, snapshot}}, nil
 		} else if err != nil {
 			return nil, err
 		}
-		check.models = append(check.models, checkedModel{result, snapshot, s.findingsOf(result, withHints)})
+		check.models = append(check.models, checkedModel{result, deployments, snapshot, s.findingsOf(result, withHints)})
 	}
 	return check, s.requireFiles("check")
 }

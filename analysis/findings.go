@@ -42,7 +42,7 @@ func (s *Snapshot) Identify(f *Finding) Identity { return baseline.Identify(s.mo
 
 // Diagnostics returns what an editor shows of a model, in order: the findings that its baseline does not know,
 // with the hints for the open files. A fault that keeps the model from being checked is a finding too.
-// It fails only when ctx ends.
+// Those of the templates are an earlier version's until CheckTemplates has run. It fails only when ctx ends.
 func (p Project) Diagnostics(ctx context.Context, open []string, progress Progress) ([]*Finding, error) {
 	if mistake, ok := errors.AsType[*config.Error](p.Err); ok {
 		return []*Finding{settingsFault(mistake.Span, mistake.Message+"; the model is not checked until this is mended")}, nil
@@ -62,7 +62,7 @@ func (p Project) Diagnostics(ctx context.Context, open []string, progress Progre
 			hinted = append(hinted, file)
 		}
 	}
-	findings := result.Visible(nil, hinted...)
+	findings := result.With(p.Snapshot.deployed.Load().Deployments).Visible(nil, hinted...)
 	known, err := baseline.Read(result.Model, result.Config.Baseline)
 	if err != nil {
 		return append(findings, settingsFault(source.NewFile(result.Config.Baseline, "").Span(0, 0), err.Error())), nil

@@ -25,7 +25,7 @@ type RenderedNode struct {
 	// IsIncomplete is set for one that renders without some of its classes.
 	IsIncomplete bool
 
-	pillar *reclass.Pillar
+	node *model.Node
 }
 
 // Render resolves the named machines or, without names, all but the stand-ins for those that register later.
@@ -37,7 +37,7 @@ func (s *Snapshot) Render(ctx context.Context, names []string) (*Rendering, erro
 	rendering := &Rendering{IsCutShort: isCutShort}
 	isMissed := func(include reclass.Include) bool { return !include.Ignored }
 	for _, node := range nodes {
-		rendered := RenderedNode{Name: node.ID, Failure: s.model.Failure(node), pillar: node.Pillar}
+		rendered := RenderedNode{Name: node.ID, Failure: s.model.Failure(node), node: node}
 		rendered.IsIncomplete = rendered.Failure == nil && (node.Pillar.IsPartial() || slices.ContainsFunc(node.Pillar.Absent(), isMissed))
 		rendering.Nodes = append(rendering.Nodes, rendered)
 	}
@@ -64,7 +64,7 @@ func (n RenderedNode) AppendYAML(out []byte, spell func(Span) string) []byte {
 	out = display.AppendString(out, n.Name)
 	out = append(out, ":\n"...)
 	if n.Failure == nil {
-		return display.AppendPillar(out, n.pillar, 4, display.Reveal)
+		return display.AppendPillar(out, n.node.Pillar, 4, display.Reveal)
 	}
 	out = fmt.Appendf(out, "    error: %s\n    message: ", n.Failure.Rule)
 	out = display.AppendString(out, spell(n.Failure.Span)+": "+n.Failure.Message)
@@ -79,10 +79,10 @@ func (n RenderedNode) AppendJSON(out []byte, spell func(Span) string) []byte {
 		out = display.AppendJSONString(out, spell(n.Failure.Span)+": "+n.Failure.Message)
 		return append(out, '}')
 	}
-	out = appendNames(out, `: {"classes":`, n.pillar.ClassNames())
-	out = appendNames(out, `,"applications":`, n.pillar.Applications())
+	out = appendNames(out, `: {"classes":`, n.node.Pillar.ClassNames())
+	out = appendNames(out, `,"applications":`, n.node.Pillar.Applications())
 	out = append(out, `,"parameters":`...)
-	out = display.AppendJSON(out, n.pillar.Remembering().Parameters(), display.Reveal)
+	out = display.AppendJSON(out, n.node.Pillar.Remembering().Parameters(), display.Reveal)
 	return append(out, '}')
 }
 

@@ -18,6 +18,8 @@ type Snapshot struct {
 
 	// latest is this version's result or, until that is there, the one of the last version that was checked.
 	latest atomic.Pointer[lint.Result]
+	// deployed is likewise the latest second phase. It is never nil.
+	deployed atomic.Pointer[secondPhase]
 	// checking is a lock that a caller can stop waiting for.
 	checking chan struct{}
 }
@@ -31,12 +33,13 @@ func open(fsys source.Overlay, at model.Location) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newSnapshot(m, nil), nil
+	return newSnapshot(m, nil, new(secondPhase)), nil
 }
 
-func newSnapshot(m *model.Model, earlier *lint.Result) *Snapshot {
+func newSnapshot(m *model.Model, earlier *lint.Result, deployed *secondPhase) *Snapshot {
 	s := &Snapshot{model: m, checking: make(chan struct{}, 1)}
 	s.latest.Store(earlier)
+	s.deployed.Store(deployed)
 	return s
 }
 
@@ -49,7 +52,7 @@ func (s *Snapshot) with(change model.Change) (*Snapshot, error) {
 	case m == s.model:
 		return s, nil
 	}
-	return newSnapshot(m, s.latest.Load()), nil
+	return newSnapshot(m, s.latest.Load(), s.deployed.Load()), nil
 }
 
 // check resolves every node and runs every rule, once. It fails with a *model.TooLargeError, or when ctx ends.

@@ -12,6 +12,9 @@ type Summary struct {
 	DerivedNodes, FailingNodes      int
 	Classes, UnusedClasses, Pillars int
 
+	// Templates counts the states and files that were rendered, for each node.
+	Templates int
+
 	Errors, Warnings, Infos, Hints int
 	Baselined                      int
 
@@ -31,6 +34,10 @@ type NotChecked struct {
 	// NodeEntries are those whose node's name does not resolve.
 	NodeEntries  int
 	SkippedFiles []SkippedFile
+	// Templates says where a render has stopped for a reason that is not the pillar's.
+	Templates []Remark
+	// AbsentTemplates lists the formulas that are not at hand, if any other is.
+	AbsentTemplates []string
 }
 
 // A SkippedFile was not checked.
@@ -99,7 +106,16 @@ func (s *Summary) addNodes(m checkedModel, machines []*model.Node) {
 			s.OtherFailures = append(s.OtherFailures, NodeFailure{node.ID, *m.Failure(node)})
 		}
 	}
+	s.addTemplates(m.deployments.CoverageOf(machines))
 	s.NotChecked.References += lint.UnknownReferences(machines)
 	s.NotChecked.NodeEntries += m.Underived()
 	s.NotChecked.AbsentFormulas = append(s.NotChecked.AbsentFormulas, m.AbsentFormulas()...)
+}
+
+func (s *Summary) addTemplates(coverage lint.Coverage) {
+	s.Templates += coverage.Rendered
+	for _, reason := range coverage.Skipped {
+		s.NotChecked.Templates = append(s.NotChecked.Templates, Remark{Span: reason.Span, Text: reason.Message})
+	}
+	s.NotChecked.AbsentTemplates = append(s.NotChecked.AbsentTemplates, coverage.Absent...)
 }

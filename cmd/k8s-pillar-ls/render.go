@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -21,6 +22,7 @@ func renderCommand() *cobra.Command {
 Without a name it prints every node but the stand-ins for machines that register later.`,
 	}
 	root, output := addRoot(command), addOutput(command, "yaml", "yaml", "json")
+	isDeployed := command.Flags().Bool("deployed", false, "print the states and files that the formulas make, instead of the pillar")
 	command.ValidArgsFunction = root.completeNodes
 	command.RunE = func(command *cobra.Command, names []string) error {
 		if len(names) == 0 {
@@ -36,12 +38,31 @@ Without a name it prints every node but the stand-ins for machines that register
 		if err != nil {
 			return err
 		}
+		if *isDeployed {
+			return printDeployed(command.Context(), output, snapshot, rendering)
+		}
 		out, notes := output.printer(os.Stdout), output.printer(os.Stderr)
 		out.Render(command.Context(), rendering.Nodes, output.isJSON())
 		hasFaults := noteShortfalls(notes, rendering)
 		return cmp.Or(out.Flush(), finish(notes, hasFaults))
 	}
 	return command
+}
+
+func printDeployed(ctx context.Context, output output, snapshot *analysis.Snapshot, rendering *analysis.Rendering) error {
+	deployer, err := snapshot.Deployer()
+	if err != nil {
+		return err
+	}
+	out, notes := output.printer(os.Stdout), output.printer(os.Stderr)
+	failing := out.Deployed(ctx, deployer, rendering.Nodes, output.isJSON())
+	if failing > 0 {
+		notes.Line("Salt would fail on %s. k8s-pillar-ls check shows why.", words.Count(failing, "node"))
+	}
+	if rendering.IsCutShort {
+		notes.Line(cutShortNote)
+	}
+	return cmp.Or(out.Flush(), finish(notes, failing > 0 || rendering.IsCutShort))
 }
 
 func noteShortfalls(notes *report.Printer, rendering *analysis.Rendering) (hasFaults bool) {

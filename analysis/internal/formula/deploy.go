@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"k8s-pillar-ls/analysis/internal/jinja"
+	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/reclass"
 	"k8s-pillar-ls/analysis/internal/source"
 )
@@ -30,9 +31,6 @@ type Text struct {
 	Name, Text string
 	Marks      []jinja.Mark
 }
-
-// Fails reports whether Salt would fail because of the pillar.
-func (d *Deployment) Fails() bool { return slices.ContainsFunc(d.Faults, IsFailure) }
 
 // IsFailure reports whether a fault stops Salt.
 func IsFailure(fault jinja.Fault) bool { return fault.Kind != jinja.TextIsTrue }
@@ -63,6 +61,11 @@ type deployer struct {
 	node        *reader
 	environment jinja.Environment
 	isRendered  map[string]bool
+}
+
+// CanDeploy reports whether reclass gives Salt a pillar for a node, and all of its classes that matter are read.
+func CanDeploy(node *model.Node) bool {
+	return node.Pillar.Failure() == nil && !node.Pillar.IsPartial()
 }
 
 // Deploy renders a node's applications, the states that they include, and the files that those manage.
@@ -149,7 +152,7 @@ func (d *deployer) take(texts *[]Text, name string, result, state *outcome, isSu
 				fault.Path = printer.Origins[fault.Shape]
 			}
 		}
-		if fault.Path == nil {
+		if fault.Path == nil || fault.Kind == jinja.Missing && d.node.cellAt(fault.Path).child(fault.Detail).value.Exists() {
 			d.skip(&jinja.Error{Span: fault.Span, Message: "the formula reads a key that its own data lacks"})
 		} else {
 			d.Faults = append(d.Faults, fault)

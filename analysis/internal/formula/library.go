@@ -29,6 +29,8 @@ type shelves struct {
 	config    *config.Config
 	grains    *jinja.Dict
 	templates cache[string, *jinja.Template]
+	// names holds the name of each template by its file.
+	names     sync.Map
 	renders   cache[task, *decisions]
 	blocks    cache[yamlText, *block]
 	documents cache[string, document]
@@ -55,6 +57,15 @@ func OpenForText(m *model.Model) *Library {
 	l := Open(m, nil)
 	l.wantsText = true
 	return l
+}
+
+// Continues reports whether what was rendered with an earlier library still holds.
+func (l *Library) Continues(earlier *Library) bool { return l.shelves == earlier.shelves }
+
+// NameOf returns a template's path below salt://.
+func (l *Library) NameOf(template *source.File) string {
+	name, _ := l.names.Load(template)
+	return name.(string)
 }
 
 func (s *shelves) hasRoom() bool { return s.size.Load() < maxKept }
@@ -100,6 +111,7 @@ func (l *Library) isInside(formula, file string) bool {
 func (l *Library) template(name string) *jinja.Template {
 	return l.templates.get(name, true, func() *jinja.Template {
 		if file := l.read(name, false); file != nil {
+			l.names.Store(file, name)
 			return jinja.Parse(name, file)
 		}
 		return nil

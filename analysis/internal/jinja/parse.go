@@ -1,6 +1,7 @@
 package jinja
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,7 +26,12 @@ type Error struct {
 	Message string
 }
 
-func (e *Error) Error() string { return e.Message }
+func (e Error) Error() string { return e.Message }
+
+// Compare orders errors by place.
+func (e Error) Compare(other Error) int {
+	return cmp.Or(e.Span.Compare(other.Span), strings.Compare(e.Message, other.Message))
+}
 
 // maxNesting bounds the depth of tags and expressions, and with that the stack.
 const maxNesting = 200

@@ -23,6 +23,8 @@ type Rule struct {
 	Cluster func(*ClusterPass)
 	// Model is called at every check, and so remembers for itself what is dear to work out.
 	Model func(*ModelPass)
+	// Deployment is called for each machine whose formulas are rendered, in the second phase of a check.
+	Deployment func(*DeploymentPass)
 	// Hints is called for a file only when its hints are wanted.
 	Hints func(*ModelPass, *model.File)
 }

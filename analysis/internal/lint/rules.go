@@ -21,6 +21,7 @@ var Rules = []*Rule{
 	problemRule(reclass.ConstantChanged, "a class sets a key that an earlier one made constant"),
 	problemRule(reclass.LimitExceeded, "input is past one of the checker's limits"),
 	problemRule(salt.InvalidNodeEntry, "Salt cannot make a node from a reclass:storage entry"),
+	templateError,
 	deprecatedEngine,
 	movedKey,
 	unknownKey,

@@ -24,6 +24,7 @@ var surprisingScalar = &Rule{
 		checkRespellings(p)
 		checkRetypings(p)
 	},
+	Deployment: checkTestedTexts,
 }
 
 var (

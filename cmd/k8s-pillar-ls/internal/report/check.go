@@ -59,11 +59,13 @@ func (p *Printer) summaryJSON(s analysis.Summary) any {
 		Reason string `json:"reason"`
 	}
 	type notChecked struct {
-		PartialNodes   int       `json:"partialNodes"`
-		References     int       `json:"references"`
-		AbsentFormulas []string  `json:"absentFormulas"`
-		NodeEntries    int       `json:"nodeEntries"`
-		SkippedFiles   []skipped `json:"skippedFiles"`
+		PartialNodes    int              `json:"partialNodes"`
+		References      int              `json:"references"`
+		AbsentFormulas  []string         `json:"absentFormulas"`
+		NodeEntries     int              `json:"nodeEntries"`
+		SkippedFiles    []skipped        `json:"skippedFiles"`
+		Templates       []templateRemark `json:"templates,omitempty"`
+		AbsentTemplates []string         `json:"absentTemplates,omitempty"`
 	}
 	gaps := s.NotChecked
 	files := []skipped{}
@@ -77,6 +79,7 @@ func (p *Printer) summaryJSON(s analysis.Summary) any {
 		Classes       int        `json:"classes"`
 		UnusedClasses int        `json:"unusedClasses"`
 		Pillars       int        `json:"pillars"`
+		Templates     int        `json:"templates,omitempty"`
 		Errors        int        `json:"errors"`
 		Warnings      int        `json:"warnings"`
 		Infos         int        `json:"infos"`
@@ -85,9 +88,9 @@ func (p *Printer) summaryJSON(s analysis.Summary) any {
 		NotChecked    notChecked `json:"notChecked"`
 		OtherFailures []string   `json:"otherFailures"`
 	}{
-		s.Nodes, s.DerivedNodes, s.FailingNodes, s.Classes, s.UnusedClasses, s.Pillars,
+		s.Nodes, s.DerivedNodes, s.FailingNodes, s.Classes, s.UnusedClasses, s.Pillars, s.Templates,
 		s.Errors, s.Warnings, s.Infos, s.Hints, s.Baselined,
-		notChecked{gaps.PartialNodes, gaps.References, orEmpty(gaps.AbsentFormulas), gaps.NodeEntries, files},
+		notChecked{gaps.PartialNodes, gaps.References, orEmpty(gaps.AbsentFormulas), gaps.NodeEntries, files, p.templateRemarks(gaps.Templates), gaps.AbsentTemplates},
 		p.failuresText(s.OtherFailures),
 	}
 }

@@ -110,6 +110,8 @@ func (p *Printer) summaryText(s *analysis.Summary) {
 	}{
 		{s.DerivedNodes, "Nodes that have no file and are derived as Salt would: %d."},
 		{s.UnusedClasses, "Classes that no node includes, checked as far as they can be alone: %d."},
+		{s.Templates, "States and files rendered from the formulas: %d."},
+		{len(gaps.Templates), "Not checked: templates that stop for a reason other than the pillar: %d. --format json lists them."},
 		{gaps.PartialNodes, "Not fully checked: nodes that lack a class: %d."},
 		{gaps.References, "Not checked: references into absent classes: %d."},
 		{gaps.NodeEntries, "Not checked: reclass:storage entries whose node name does not resolve: %d."},
@@ -120,6 +122,9 @@ func (p *Printer) summaryText(s *analysis.Summary) {
 	}
 	if len(gaps.AbsentFormulas) > 0 {
 		p.Line("Not checked: what the absent service classes of %s supply.", words.List(gaps.AbsentFormulas, 3))
+	}
+	if len(gaps.AbsentTemplates) > 0 {
+		p.Line("Not checked: the templates of %s. k8s-pillar-ls formulas says how to get them.", words.List(gaps.AbsentTemplates, 3))
 	}
 	for _, skipped := range gaps.SkippedFiles {
 		p.Line("Skipped %s: %s.", p.Path(skipped.Path), skipped.Reason)

@@ -96,7 +96,9 @@ func Clean(text string) string {
 }
 
 // JSON prints a value, indented.
-func (p *Printer) JSON(value any) {
+func (p *Printer) JSON(value any) { p.write(jsonText(value)) }
+
+func jsonText(value any) string {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetIndent("", "  ")
@@ -104,7 +106,7 @@ func (p *Printer) JSON(value any) {
 	if err := encoder.Encode(value); err != nil {
 		panic(err)
 	}
-	p.write(escapeControls(text.String()))
+	return escapeControls(text.String())
 }
 
 // escapeControls escapes the control characters that JSON allows in a string but a terminal obeys.
