@@ -9,7 +9,6 @@ import (
 	"k8s-pillar-ls/analysis/internal/jinja"
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/reclass"
-	"k8s-pillar-ls/analysis/internal/source"
 )
 
 // A Deployment is what the formulas at hand make of one node.
@@ -35,22 +34,6 @@ type Text struct {
 // IsFailure reports whether a fault stops Salt.
 func IsFailure(fault jinja.Fault) bool { return fault.Kind != jinja.TextIsTrue }
 
-// A task is one template to render for some nodes.
-type task struct {
-	template *jinja.Template
-	sls      string
-	// file is nil for a state.
-	file *managedFile
-}
-
-// An outcome is what a task comes to. It holds nothing of the node that it was rendered for but what that has answered.
-type outcome struct {
-	*jinja.Result
-	// start is that of the template.
-	start  source.Span
-	blocks []*block
-}
-
 // maxRenders bounds the states and files of one node.
 const maxRenders = 10_000
 
@@ -61,6 +44,8 @@ type deployer struct {
 	node        *reader
 	environment jinja.Environment
 	isRendered  map[string]bool
+	// included holds what each template comes to alone. It has nil for one that is under way.
+	included map[*jinja.Template]*outcome
 }
 
 // CanDeploy reports whether reclass gives Salt a pillar for a node, and all of its classes that matter are read.
@@ -71,7 +56,7 @@ func CanDeploy(node *model.Node) bool {
 // Deploy renders a node's applications, the states that they include, and the files that those manage.
 // Where ctx ends, some are left out.
 func (l *Library) Deploy(ctx context.Context, pillar *reclass.Pillar) *Deployment {
-	d := &deployer{Library: l, ctx: ctx, node: newReader(pillar), isRendered: map[string]bool{}}
+	d := &deployer{Library: l, ctx: ctx, node: newReader(pillar), isRendered: map[string]bool{}, included: map[*jinja.Template]*outcome{}}
 	d.environment = jinja.Environment{Load: l.load, Filters: saltFilters, Tests: saltTests}
 	for _, application := range pillar.Applications() {
 		d.state(application, true)
@@ -167,47 +152,4 @@ func (d *deployer) skip(reason *jinja.Error) {
 	if !slices.ContainsFunc(d.Skipped, func(known *jinja.Error) bool { return *known == *reason }) {
 		d.Skipped = append(d.Skipped, reason)
 	}
-}
-
-// The bytes that the parts of an outcome take, roughly.
-const (
-	outcomeSize = 400
-	readSize    = 80
-	originSize  = 40
-)
-
-func (d *deployer) outcomeOf(t task) *outcome {
-	known := d.renders.get(t, d.hasRoom(), func() *decisions { return new(decisions) })
-	if result := known.find(d.node); result != nil {
-		return result
-	}
-	result := d.render(t)
-	if d.hasRoom() {
-		reads := known.add(d.node.reads, result)
-		d.size.Add(int64(outcomeSize + reads*readSize + len(result.Origins)*originSize + len(result.Text)))
-	}
-	return result
-}
-
-func (d *deployer) render(t task) *outcome {
-	d.node.startRender()
-	variables := jinja.NewDict(nil)
-	if t.file != nil {
-		variables = t.file.variables.Thawed().Dict()
-	}
-	folder := path.Dir(t.template.Name)
-	for _, pair := range [][2]string{{"sls", t.sls}, {"slspath", folder}, {"tpldir", folder}, {"tplfile", t.template.Name}} {
-		variables.Set(jinja.Name(pair[0]), jinja.NewString(pair[1]))
-	}
-	host := newHost(d.Library, d.node)
-	result := &outcome{start: t.template.File.Span(0, 0), Result: d.environment.Render(jinja.Request{
-		Template: t.template, Globals: host.globals, Variables: variables, WantsText: d.wantsText || t.file == nil, Host: host,
-	})}
-	if t.file == nil && result.Err == nil {
-		d.readState(result)
-	}
-	if !d.wantsText {
-		result.Text, result.Marks = "", nil
-	}
-	return result
 }

@@ -11,11 +11,11 @@ import (
 // saltFilters holds those of Salt's filters that are modelled. What any other gives is unknown.
 var saltFilters = map[string]jinja.Filter{
 	"load_yaml": loading((*Library).document),
-	"load_json": loading(func(_ *Library, text string) document { return readJSON(text) }),
+	"load_json": loading((*Library).readJSON),
 	"load_text": onAnyValue(func(c jinja.Call, v jinja.Value) jinja.Value { return jinja.NewText(c.Text(v)) }),
 	"python":    onAnyValue(func(c jinja.Call, v jinja.Value) jinja.Value { return jinja.NewText(c.Repr(v)) }),
 	"yaml": onAnyValue(func(c jinja.Call, v jinja.Value) jinja.Value {
-		return writeYAML(c.Render, v, !c.Optional(0, "flow_style", jinja.NewBool(true)).IsFalse())
+		return dumpYAML(c, v, !c.Optional(0, "flow_style", jinja.NewBool(true)).IsFalse())
 	}),
 	"yaml_encode": onAnyValue(func(c jinja.Call, v jinja.Value) jinja.Value { return writeYAML(c.Render, v, true) }),
 	"json": onAnyValue(func(c jinja.Call, v jinja.Value) jinja.Value {
@@ -50,12 +50,12 @@ type document struct {
 func (l *Library) document(text string) document {
 	return l.documents.get(text, l.hasRoom(), func() document {
 		l.size.Add(int64(len(text) * bytesPerYAMLByte))
-		value, err := withEitherFlattening(text, func(flat yamlText) (jinja.Value, error) { return readYAML(flat, asData) })
+		value, err := withEitherFlattening(text, func(flat yamlText) (jinja.Value, error) { return l.readYAML(flat, asData) })
 		return document{value, err}
 	})
 }
 
-func readJSON(text string) document {
+func (l *Library) readJSON(text string) document {
 	if jinja.HasPlaceholder(text) {
 		return document{value: jinja.NewUnknown("load_json")}
 	}
@@ -63,7 +63,7 @@ func readJSON(text string) document {
 		return document{err: errors.New("the text is not JSON")}
 	}
 	// In JSON a tab is only ever white space, which YAML does not allow everywhere.
-	value, err := readYAML(yamlText{text: strings.ReplaceAll(text, "\t", " ")}, asData)
+	value, err := l.readYAML(yamlText{text: strings.ReplaceAll(text, "\t", " ")}, asData)
 	if err != nil {
 		value = jinja.NewUnknown("load_json")
 	}

@@ -12,12 +12,15 @@ type host struct {
 	library        *Library
 	pillar, grains jinja.Value
 	globals        *jinja.Dict
+
+	mayUseTickets, hasUsedTickets bool
 }
 
 func hostOf(c jinja.Call) *host { return c.Host.(*host) }
 
 func newHost(l *Library, node *reader) *host {
 	h := &host{library: l, globals: jinja.NewDict(nil)}
+	h.globals.Reserve(5)
 	h.pillar, _ = node.root.read()
 	h.grains = jinja.NewDict(facts{"grains", l.grains, node}).Value()
 	h.globals.Set(jinja.Name("pillar"), h.pillar)

@@ -34,6 +34,8 @@ type shelves struct {
 	renders   cache[task, *decisions]
 	blocks    cache[yamlText, *block]
 	documents cache[string, document]
+	// parcels holds data by its ticket.
+	parcels cache[string, jinja.Value]
 	// size is about how many bytes the renders, blocks and documents hold.
 	size atomic.Int64
 }

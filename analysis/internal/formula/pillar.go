@@ -12,9 +12,11 @@ import (
 type reader struct {
 	pillar *reclass.Pillar
 	root   *cell
-	reads  []read
-	// serial counts the renders.
-	serial int
+	// reads holds those of the renders under way, the innermost last.
+	reads []read
+	// bit stands for the innermost render, and noted holds where that and the outer ones are set.
+	bit   uint64
+	noted []*uint64
 }
 
 // A read is one question of a render about its node, with the answer.
@@ -24,8 +26,9 @@ type read struct {
 }
 
 type question struct {
-	// path is nil for the node's name.
-	path *jinja.Path
+	// included asks what that template comes to alone. Without it or a path, the question is for the node's name.
+	included *jinja.Template
+	path     *jinja.Path
 	// isListing asks for a mapping's keys, rather than for the value as seen from outside.
 	isListing bool
 }
@@ -33,6 +36,7 @@ type question struct {
 type answer struct {
 	kind, keyKind reclass.Kind
 	text          string
+	outcome       *outcome
 }
 
 // A cell is one path of the node. It is the source of the mapping there.
@@ -44,8 +48,8 @@ type cell struct {
 	children map[string]*cell
 	// listing is filled when it is first asked for.
 	listing answer
-	// readIn and listedIn are the last renders that have noted the two.
-	readIn, listedIn int
+	// readIn and listedIn have a bit for each render under way that has noted the two.
+	readIn, listedIn uint64
 }
 
 // The texts of some answers.
@@ -56,7 +60,7 @@ const (
 )
 
 func newReader(pillar *reclass.Pillar) *reader {
-	r := &reader{pillar: pillar.Remembering()}
+	r := &reader{pillar: pillar.Remembering(), bit: 1}
 	r.root = r.newCell(r.pillar.Parameters(), new(jinja.Path))
 	return r
 }
@@ -129,9 +133,28 @@ func (c *cell) list() answer {
 	return c.listing
 }
 
-func (r *reader) startRender() {
-	r.serial++
-	r.reads = r.reads[:0]
+// record returns what a render reads, in a slice that the next read overwrites. Another render may be under way.
+func (r *reader) record(render func()) []read {
+	firstRead, firstNoted := len(r.reads), len(r.noted)
+	r.bit <<= 1
+	render()
+	for _, bits := range r.noted[firstNoted:] {
+		*bits &^= r.bit
+	}
+	r.bit >>= 1
+	reads := r.reads[firstRead:]
+	r.reads, r.noted = r.reads[:firstRead], r.noted[:firstNoted]
+	return reads
+}
+
+// canNest reports whether there is a bit for one more render.
+func (r *reader) canNest() bool { return r.bit<<1 != 0 }
+
+func (r *reader) note(bits *uint64, q question, a answer) {
+	if *bits&r.bit == 0 {
+		*bits |= r.bit
+		r.reads, r.noted = append(r.reads, read{q, a}), append(r.noted, bits)
+	}
 }
 
 func (r *reader) name() jinja.Value {
@@ -147,10 +170,7 @@ var scalarKinds = [...]jinja.Kind{
 
 // read returns the value for a template, and false if there is none.
 func (c *cell) read() (jinja.Value, bool) {
-	if c.readIn != c.reader.serial {
-		c.readIn = c.reader.serial
-		c.reader.reads = append(c.reader.reads, read{question{path: c.path}, c.answer})
-	}
+	c.reader.note(&c.readIn, question{path: c.path}, c.answer)
 	switch kind := c.answer.kind; {
 	case kind.IsScalar():
 		return jinja.Scalar(scalarKinds[kind], c.answer.text).At(c.path), true
@@ -179,10 +199,7 @@ func (c *cell) Get(key jinja.Key) (jinja.Value, bool) {
 
 // Keys implements jinja.Source.
 func (c *cell) Keys() (keys []jinja.Key, isOpen bool) {
-	if c.listedIn != c.reader.serial {
-		c.listedIn = c.reader.serial
-		c.reader.reads = append(c.reader.reads, read{question{c.path, true}, c.list()})
-	}
+	c.reader.note(&c.listedIn, question{path: c.path, isListing: true}, c.list())
 	keys = make([]jinja.Key, 0, c.value.Len())
 	for member := range c.value.Items() {
 		keys = append(keys, jinja.Key{Kind: scalarKinds[member.KeyKind()], Text: member.Name()})

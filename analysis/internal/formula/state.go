@@ -49,7 +49,7 @@ func (l *Library) blocksOf(whole yamlText) ([]*block, error) {
 		b := l.block(piece)
 		if b.err != nil {
 			// An alias or a text in quotes may reach from one piece into the next.
-			b = readBlock(whole)
+			b = l.readBlock(whole)
 			return []*block{b}, b.err
 		}
 		blocks = append(blocks, b)
@@ -76,14 +76,14 @@ func (l *Library) block(piece yamlText) *block {
 	// The piece would keep all of its state in memory.
 	piece = yamlText{strings.Clone(piece.text), strings.Clone(piece.doubts)}
 	return l.blocks.get(piece, l.hasRoom(), func() *block {
-		b := readBlock(piece)
+		b := l.readBlock(piece)
 		l.size.Add(int64(len(piece.text) * (1 + min(len(b.files), 1)*bytesPerYAMLByte)))
 		return b
 	})
 }
 
-func readBlock(piece yamlText) *block {
-	data, err := readYAML(piece, asState)
+func (l *Library) readBlock(piece yamlText) *block {
+	data, err := l.readYAML(piece, asState)
 	b := &block{err: err}
 	if err == nil && data.Kind() != jinja.Map && data.Kind() != jinja.None && data.Kind() != jinja.Unknown {
 		b.err = errNoMapping

@@ -70,18 +70,19 @@ var (
 
 type yamlReader struct {
 	yamlText
-	use   yamlUse
-	count int
-	err   error
+	library *Library
+	use     yamlUse
+	count   int
+	err     error
 }
 
 // readYAML returns a value that must not be changed. What is on a line of an unknown branch is perhaps there.
-func readYAML(text yamlText, use yamlUse) (jinja.Value, error) {
+func (l *Library) readYAML(text yamlText, use yamlUse) (jinja.Value, error) {
 	root, err := yamldoc.Decode(text.text)
 	if root == nil || err != nil {
 		return jinja.Value{}, err
 	}
-	r := &yamlReader{yamlText: text, use: use}
+	r := &yamlReader{yamlText: text, library: l, use: use}
 	value := r.value(root, 0)
 	return value, r.err
 }
@@ -136,11 +137,12 @@ func (r *yamlReader) scalar(n *yaml.Node) jinja.Value {
 	case kind < yamldoc.Time:
 		return jinja.Scalar(scalarKinds[reclass.Kind(kind)], text)
 	}
-	return jinja.NewText(text)
+	return r.library.redeem(text)
 }
 
 func (r *yamlReader) mapping(n *yaml.Node, depth int) jinja.Value {
 	d := jinja.NewDict(nil)
+	d.Reserve(len(n.Content) / 2)
 	var merged []jinja.Value
 	isOpen := false
 	for i := 0; i+1 < len(n.Content); i += 2 {
@@ -153,8 +155,10 @@ func (r *yamlReader) mapping(n *yaml.Node, depth int) jinja.Value {
 			continue
 		case name.Kind() == jinja.Map || name.IsSequence():
 			r.err = errOddKey
-		case name.Kind() == jinja.Unknown:
+		case name.Kind() == jinja.Unknown && value.Guess().Kind() == jinja.Unknown:
 			isOpen = true
+			continue
+		case name.Kind() == jinja.Unknown:
 		case isRepeated && r.use == asState && earlier.Kind() != jinja.Unknown && value.Kind() != jinja.Unknown:
 			r.err = repeatedKeyError(key.Text)
 		}
@@ -166,6 +170,7 @@ func (r *yamlReader) mapping(n *yaml.Node, depth int) jinja.Value {
 	if isOpen {
 		d.Open()
 	}
+	d.Seal()
 	return d.Value()
 }
 

@@ -32,6 +32,8 @@ type Dict struct {
 	source  Source
 	origin  *Path
 	isOpen  bool
+	// digest is zero unless the mapping is sealed.
+	digest Digest
 }
 
 // An Entry is one member of a mapping.
@@ -41,10 +43,13 @@ type Entry struct {
 }
 
 // A mapping with more entries than this gets an index.
-const maxUnindexed = 12
+const maxUnindexed = 24
 
 // NewDict returns a mapping that starts with the members of a source, which may be nil.
 func NewDict(source Source) *Dict { return &Dict{source: source} }
+
+// Reserve makes room for some members.
+func (d *Dict) Reserve(count int) { d.entries = slices.Grow(d.entries, count) }
 
 // Value returns the mapping as a value.
 func (d *Dict) Value() Value { return Value{kind: Map, ref: d} }

@@ -21,8 +21,8 @@ type binding struct {
 	isSet bool
 }
 
-func bindingOf(s *scope, name string) binding {
-	value, isSet := s.lookUp(name)
+func (r *Render) bindingOf(s *scope, name string) binding {
+	value, isSet := r.lookUp(name, s)
 	return binding{s, name, value, isSet && value.kind != Undefined}
 }
 
@@ -31,7 +31,7 @@ func (b binding) isOfSameVariable(other binding) bool {
 }
 
 func (r *Render) journalBinding(s *scope, name string) {
-	r.journal = append(r.journal, bindingOf(s, name))
+	r.journal = append(r.journal, r.bindingOf(s, name))
 }
 
 // inDoubt does work that may not happen. If it fails, that is no fault, and nothing of its text stays.
@@ -64,7 +64,7 @@ func (r *Render) tryBranch(body []statement, s *scope) (changes []binding, jump 
 		if earlier.scope != s || slices.ContainsFunc(changes, earlier.isOfSameVariable) {
 			continue
 		}
-		changes = append(changes, bindingOf(s, earlier.name))
+		changes = append(changes, r.bindingOf(s, earlier.name))
 		if !earlier.isSet {
 			earlier.value = Value{kind: Undefined, text: earlier.name}
 		}
@@ -87,7 +87,7 @@ func (r *Render) runEither(condition Value, then, otherwise []statement, s *scop
 		if at := slices.IndexFunc(changes, variable.isOfSameVariable); at >= 0 {
 			return changes[at]
 		}
-		return bindingOf(s, variable.name)
+		return r.bindingOf(s, variable.name)
 	}
 	variables := slices.Concat(one, other)
 	r.Spend(len(variables) * len(variables))

@@ -18,7 +18,7 @@ type variable struct{ name string }
 
 func (v *variable) evaluate(r *Render, s *scope) Value {
 	r.Spend(1)
-	if value, found := s.lookUp(v.name); found {
+	if value, found := r.lookUp(v.name, s); found {
 		return value
 	}
 	return Value{kind: Undefined, text: v.name}

@@ -46,19 +46,12 @@ func (r *Render) Blame(fault Fault) Value {
 		fault.Span = *r.at
 	}
 	isSame := func(known Fault) bool {
-		return known.Kind == fault.Kind && known.Detail == fault.Detail && known.Shape == fault.Shape && samePath(known.Path, fault.Path)
+		return known.Kind == fault.Kind && known.Detail == fault.Detail && known.Shape == fault.Shape && known.Path.Equal(fault.Path)
 	}
 	if r.doubts == 0 && len(r.faults) < maxFaults && !slices.ContainsFunc(r.faults, isSame) {
 		r.faults = append(r.faults, fault)
 	}
 	return NewUnknown("error")
-}
-
-func samePath(a, b *Path) bool {
-	for a != b && a != nil && b != nil && a.Name == b.Name {
-		a, b = a.Parent, b.Parent
-	}
-	return a == b
 }
 
 // Defined returns a value that is about to be used. For one that is undefined, that is a fault or the render's end.
@@ -113,14 +106,12 @@ func (r *Render) noteReadAsText(v Value) {
 
 // isMeantAsText reports whether a text is tested only to see that there is one.
 func (r *Render) isMeantAsText(fault Fault) bool {
-	return fault.Kind == TextIsTrue && slices.ContainsFunc(r.readAsText, func(path *Path) bool { return samePath(path, fault.Path) })
+	return fault.Kind == TextIsTrue && slices.ContainsFunc(r.readAsText, fault.Path.Equal)
 }
 
 // A Shape is a digest of a mapping's keys and scalars, which stays the same when that is printed and read again.
 // It is zero for an empty one.
 type Shape uint64
-
-var shapeSeed = maphash.MakeSeed()
 
 func (d *Dict) shape() (sum Shape) {
 	type member struct {
@@ -128,7 +119,7 @@ func (d *Dict) shape() (sum Shape) {
 		number    int64
 	}
 	for _, entry := range d.Entries() {
-		sum += Shape(maphash.Comparable(shapeSeed, member{entry.Key.Text, entry.Value.text, entry.Value.number}))
+		sum += Shape(maphash.Comparable(digestSeed, member{entry.Key.Text, entry.Value.text, entry.Value.number}))
 	}
 	return sum
 }

@@ -26,10 +26,22 @@ func (r *Render) Merge(into *Dict, over Value) {
 	case over.kind == Unknown:
 		into.Open()
 	case r.doubts > 0:
-		r.update(into, over.Dict())
+		r.mergeInDoubt(into, r.Copy(over).Dict())
 	default:
 		r.merge(into, r.Copy(over).Dict())
 	}
+}
+
+func (r *Render) mergeInDoubt(into, upper *Dict) {
+	r.enter()
+	for _, entry := range upper.Printed() {
+		if member, _ := into.Get(entry.Key); member.kind == Map && entry.Value.kind == Map {
+			r.mergeInDoubt(member.Dict(), entry.Value.Dict())
+		} else {
+			r.put(into, entry.Key, entry.Value)
+		}
+	}
+	r.leave()
 }
 
 // merge needs an upper mapping that will not change.

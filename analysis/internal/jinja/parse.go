@@ -18,6 +18,8 @@ type Template struct {
 	Err *Error
 
 	body []statement
+	// variables is about how many the template sets.
+	variables int
 }
 
 // An Error is why a template cannot be parsed or rendered, where the host's data is not to blame.
@@ -61,6 +63,11 @@ func Parse(name string, file *source.File) (template *Template) {
 	p := &parser{lexer: lexer{text: file.Text}, file: file}
 	p.advance()
 	template.body, _ = p.body()
+	for _, s := range template.body {
+		if _, isSet := s.(*setStatement); isSet {
+			template.variables++
+		}
+	}
 	return template
 }
 

@@ -3,6 +3,7 @@ package jinja
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"k8s-pillar-ls/analysis/internal/source"
 )
@@ -33,6 +34,8 @@ type Request struct {
 	// Globals are seen by every template, and Variables not by one that is imported without context.
 	Globals, Variables *Dict
 	WantsText          bool
+	// RenderAlone, if set, returns what a template comes to without variables, or nil.
+	RenderAlone func(*Template) *Result
 	// Host is for the host's own functions and filters.
 	Host any
 }
@@ -48,6 +51,9 @@ type Result struct {
 	Err *Error
 	// Origins leads from the shape of each mapping that was turned into text back to its origin.
 	Origins map[Shape]*Path
+
+	steps     int
+	freeNames []string
 }
 
 // A Mark is a part of a text that an expression has printed.
@@ -65,8 +71,11 @@ type Render struct {
 	Host any
 
 	environment *Environment
-	globals     *scope
-	template    *Template
+	globals     *Dict
+	renderAlone func(*Template) *Result
+	// freeNames holds the names that were looked for beyond the variables.
+	freeNames []string
+	template  *Template
 	// modules holds the templates that were imported without context.
 	modules map[*Template]Value
 	// at is the tag that is being run.
@@ -91,16 +100,32 @@ type output struct {
 	isDiscarded bool
 }
 
+var spareOutputs = sync.Pool{New: func() any { return new(output) }}
+
+func newOutput(isDiscarded bool) output {
+	if isDiscarded {
+		return output{isDiscarded: true}
+	}
+	return *spareOutputs.Get().(*output)
+}
+
+func (o output) release() {
+	if !o.isDiscarded {
+		spareOutputs.Put(&output{text: o.text[:0], marks: o.marks[:0]})
+	}
+}
+
 // Render evaluates a template.
 func (e *Environment) Render(request Request) *Result {
-	r := &Render{Host: request.Host, environment: e, globals: &scope{given: request.Globals}}
+	r := &Render{Host: request.Host, environment: e, globals: request.Globals, renderAlone: request.RenderAlone}
 	start := request.Template.File.Span(0, 0)
 	r.at = &start
-	r.out.isDiscarded = !request.WantsText
-	err := r.attempt(func() { r.runTemplate(request.Template, &scope{parent: r.globals, given: request.Variables}) })
-	result := &Result{Faults: slices.DeleteFunc(r.faults, r.isMeantAsText), Err: err, Origins: r.origins}
+	r.out = newOutput(!request.WantsText)
+	defer func() { r.out.release() }()
+	err := r.attempt(func() { r.runTemplate(request.Template, &scope{given: request.Variables}) })
+	result := &Result{Faults: slices.DeleteFunc(r.faults, r.isMeantAsText), Err: err, Origins: r.origins, steps: r.steps, freeNames: r.freeNames}
 	if err == nil {
-		result.Text, result.Marks = string(r.out.text), r.out.marks
+		result.Text, result.Marks = string(r.out.text), slices.Clone(r.out.marks)
 	}
 	return result
 }
@@ -160,6 +185,7 @@ func (r *Render) runTemplate(template *Template, s *scope) {
 	}
 	outer, at := r.template, r.at
 	r.template = template
+	s.own.Reserve(template.variables)
 	r.enter()
 	r.run(template.body, s)
 	r.leave()
@@ -181,12 +207,17 @@ func (r *Render) print(v Value) {
 	if r.out.isDiscarded {
 		return
 	}
-	start := len(r.out.text)
-	r.write(r.Text(v))
+	text := r.Text(v)
 	marks, isCaptured := v.ref.([]Mark)
 	if !isCaptured {
-		r.out.marks = append(r.out.marks, Mark{start, len(r.out.text), v.Origin(), r.at})
+		marks = []Mark{{0, len(text), v.Origin(), r.at}}
 	}
+	r.writeMarked(text, marks)
+}
+
+func (r *Render) writeMarked(text string, marks []Mark) {
+	start := len(r.out.text)
+	r.write(text)
 	r.Spend(len(marks))
 	for _, mark := range marks {
 		r.out.marks = append(r.out.marks, Mark{start + mark.Start, start + mark.End, mark.Origin, mark.Tag})
@@ -196,10 +227,11 @@ func (r *Render) print(v Value) {
 // capture returns the text that some work prints.
 func (r *Render) capture(isDiscarded bool, work func()) Value {
 	outer, at := r.out, r.at
-	r.out = output{isDiscarded: isDiscarded}
+	r.out = newOutput(isDiscarded)
 	work()
 	text := NewText(string(r.out.text))
-	text.ref = r.out.marks
+	text.ref = slices.Clone(r.out.marks)
+	r.out.release()
 	r.out, r.at = outer, at
 	return text
 }
@@ -232,6 +264,17 @@ func (s *scope) lookUp(name string) (Value, bool) {
 				return value, true
 			}
 		}
+	}
+	return Value{}, false
+}
+
+func (r *Render) lookUp(name string, s *scope) (Value, bool) {
+	if value, found := s.lookUp(name); found {
+		return value, true
+	}
+	r.noteFree(name)
+	if value, found := r.globals.Get(Name(name)); found {
+		return value, true
 	}
 	value, found := globalFunctions[name]
 	return value, found

@@ -163,17 +163,20 @@ func (i *includeStatement) run(r *Render, s *scope) flow {
 	if name.kind == Unknown {
 		r.openBranch("include", name)
 		r.write(endMarker)
-	} else if template := r.load(name, i.ignoresMissing); template != nil {
-		r.runTemplate(template, r.scopeBelow(s, i.hasContext))
+		return goesOn
+	}
+	template, inner := r.load(name, i.ignoresMissing), scopeBelow(s, i.hasContext)
+	if template != nil && !r.includeAlone(template, inner) {
+		r.runTemplate(template, inner)
 	}
 	return goesOn
 }
 
-func (r *Render) scopeBelow(s *scope, hasContext bool) *scope {
+func scopeBelow(s *scope, hasContext bool) *scope {
 	if hasContext {
 		return &scope{parent: s}
 	}
-	return &scope{parent: r.globals}
+	return new(scope)
 }
 
 // load returns the first template there is of one name or a list of them.
@@ -223,7 +226,7 @@ func (i *importing) evaluate(r *Render, s *scope) Value {
 	if known, isKnown := r.modules[template]; isKnown && !i.hasContext && (known.ref.(*module).hasText || !i.wantsText) {
 		return known
 	}
-	imported := &module{variables: r.scopeBelow(s, i.hasContext), hasText: i.wantsText}
+	imported := &module{variables: scopeBelow(s, i.hasContext), hasText: i.wantsText}
 	imported.text = r.capture(!i.wantsText, func() { r.runTemplate(template, imported.variables) })
 	value := Value{kind: Object, ref: imported}
 	if !i.hasContext && r.doubts == 0 {

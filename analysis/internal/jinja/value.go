@@ -6,6 +6,7 @@
 package jinja
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -51,6 +52,14 @@ func (p *Path) Child(name string) *Path {
 		return nil
 	}
 	return &Path{p, name}
+}
+
+// Equal accepts nil.
+func (p *Path) Equal(other *Path) bool {
+	for p != other && p != nil && other != nil && p.Name == other.Name {
+		p, other = p.Parent, other.Parent
+	}
+	return p == other
 }
 
 // Names returns the steps from the root.
@@ -186,8 +195,7 @@ func (v Value) madeFrom(sources ...Value) Value {
 func (v Value) Thawed() Value {
 	switch v.kind {
 	case Map:
-		frozen := v.Dict()
-		v.ref = &Dict{source: thawing{frozen}, origin: frozen.origin}
+		v.ref = &Dict{source: thawing{cmp.Or(v.Dict().untouched(), v.Dict())}, origin: v.Origin()}
 	case List, Tuple:
 		v.ref = &list{mapped(v.Items(), Value.Thawed)}
 	}
