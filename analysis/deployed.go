@@ -38,14 +38,14 @@ func (s *Snapshot) checkDeployed(ctx context.Context, progress Progress) (*lint.
 }
 
 // CheckTemplates renders the formulas, after which Diagnostics has their findings for this version.
-// It reports whether that may be news, and fails only when ctx ends.
-func (p Project) CheckTemplates(ctx context.Context) (isNews bool, err error) {
+// It reports whether that may be news, which it is not when ctx ends.
+func (p Project) CheckTemplates(ctx context.Context) (isNews bool) {
 	if p.Snapshot == nil || !p.Snapshot.IsChecked() {
-		return false, nil
+		return false
 	}
 	before := p.Snapshot.deployed.Load()
 	_, after, err := p.Snapshot.checkDeployed(ctx, nil)
-	return err == nil && after != before.Deployments && (after.HasFindings() || before.HasFindings()), err
+	return err == nil && after != before.Deployments && (after.HasFindings() || before.HasFindings())
 }
 
 // A Formula is one that a model needs.

@@ -10,6 +10,7 @@ import (
 	"k8s-pillar-ls/analysis/internal/diff"
 	"k8s-pillar-ls/analysis/internal/diff/revision"
 	"k8s-pillar-ls/analysis/internal/display"
+	"k8s-pillar-ls/analysis/internal/formula"
 )
 
 // A DiffRequest says what to compare a model with.
@@ -18,6 +19,8 @@ type DiffRequest struct {
 	// IsExact starts from the revision itself, not from the last commit that it shares with HEAD.
 	IsExact      bool
 	ShowsSecrets bool
+	// IsDeployed compares the states and files that the formulas make, instead of the values.
+	IsDeployed bool
 }
 
 // A Diff says what is different on each node since a git revision.
@@ -52,14 +55,22 @@ type Change struct {
 	result *diff.Result
 }
 
-// Words says what has changed, from what and to what, each on one line.
+// Words says what has changed, from what and to what, each on one line unless they are lines that are deployed.
 func (c Change) Words() (what, before, after string) { return c.result.Words(*c.change) }
+
+// HasLines reports whether the change is a run of lines of a state or a file.
+func (c Change) HasLines() bool {
+	return c.change.Kind == diff.StateLines || c.change.Kind == diff.FileLines
+}
 
 // Data returns the same in full, as values that encode as JSON.
 func (c Change) Data() (path string, before, after any) { return c.result.Data(*c.change) }
 
 // Diff compares a model on disk with a revision of its git repository.
 func (s *Snapshot) Diff(ctx context.Context, request DiffRequest) (*Diff, error) {
+	if request.IsDeployed && len(formula.Find(s.model)) == 0 {
+		return nil, errNoFormulas
+	}
 	earlier, err := revision.Open(s.Root(), request.Revision, salt.ServiceFolder(s.model), request.IsExact)
 	if err != nil {
 		return nil, err
@@ -68,7 +79,7 @@ func (s *Snapshot) Diff(ctx context.Context, request DiffRequest) (*Diff, error)
 	if earlier.IsMergeBase {
 		name = fmt.Sprintf("%.12s, the merge base with %s", earlier.Commit, name)
 	}
-	result, err := s.compare(ctx, earlier, name)
+	result, err := s.compare(ctx, earlier, name, request)
 	err = cmp.Or(earlier.Close(), err)
 	switch {
 	case err != nil:
@@ -78,16 +89,13 @@ func (s *Snapshot) Diff(ctx context.Context, request DiffRequest) (*Diff, error)
 	case result.Compared+len(result.Nodes) == 0:
 		return nil, s.noNodes()
 	}
-	if request.ShowsSecrets {
-		result.Secrecy = display.Reveal
-	}
 	return &Diff{
 		Revision: name, Nodes: changesOf(result), Compared: result.Compared, StillFailing: result.StillFailing,
 		BreaksNodes: result.BreaksNodes(), Doubtful: earlier.Doubtful(),
 	}, nil
 }
 
-func (s *Snapshot) compare(ctx context.Context, earlier FS, name string) (*diff.Result, error) {
+func (s *Snapshot) compare(ctx context.Context, earlier FS, name string, request DiffRequest) (*diff.Result, error) {
 	current, err := s.model.Resolve(ctx, nil, nil)
 	if err != nil {
 		return nil, err
@@ -96,7 +104,13 @@ func (s *Snapshot) compare(ctx context.Context, earlier FS, name string) (*diff.
 	if err != nil {
 		return nil, fmt.Errorf("at %s: %w", name, err)
 	}
-	return result, nil
+	if request.ShowsSecrets {
+		result.Secrecy = display.Reveal
+	}
+	if request.IsDeployed {
+		err = result.Deployed(ctx, current, earlier)
+	}
+	return result, err
 }
 
 func changesOf(result *diff.Result) []NodeChanges {

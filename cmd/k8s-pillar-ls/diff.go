@@ -27,6 +27,7 @@ It exits with 1 only when a node that rendered, or a new one, does not render no
 	request := analysis.DiffRequest{Revision: "HEAD"}
 	command.Flags().BoolVar(&request.IsExact, "exact", false, "start from REV itself, not from the last commit that it shares with HEAD")
 	command.Flags().BoolVar(&request.ShowsSecrets, "show-secrets", false, "print every value, for a private terminal")
+	command.Flags().BoolVar(&request.IsDeployed, "deployed", false, "compare the states and files that the formulas make, instead of the values")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		memory.TuneForCommand()
 		snapshot, err := root.open()

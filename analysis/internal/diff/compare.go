@@ -39,6 +39,8 @@ type Change struct {
 	Before, After reclass.Value
 	// OldNames and NewNames are the node's classes or applications.
 	OldNames, NewNames []string
+	// OldLines and NewLines are those of the state or file that Path names, with their secrets hidden.
+	OldLines, NewLines []string
 	// OldFailure and NewFailure say why the node does not render, on the side where it does not.
 	OldFailure, NewFailure string
 	// Cause is the responsible line. It is in the earlier version if CauseIsOld, and zero if there is none.
@@ -62,6 +64,8 @@ type Result struct {
 	Secrecy display.Secrecy
 	// Delimiter joins the names of a path.
 	Delimiter string
+
+	oldNodes []*model.Node
 }
 
 // BreaksNodes reports whether a node renders only in the earlier version, or is new and does not render.
@@ -98,6 +102,7 @@ func Against(ctx context.Context, current *model.Resolution, earlier source.FS) 
 		}
 	}
 	result.Compared = len(current.Machines) - result.StillFailing
+	result.oldNodes = oldNodes
 	result.Delimiter = after.Config.Reclass.Delimiter
 	result.Secrecy = c.secrecyFor(result.Nodes)
 	return result, ctx.Err()

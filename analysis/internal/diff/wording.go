@@ -23,6 +23,8 @@ func (r *Result) Words(change Change) (what, before, after string) {
 			return "(order of " + string(change.Kind) + ")", "", ""
 		}
 		return "(" + string(change.Kind) + ")", before, after
+	case StateLines, FileLines:
+		return lineWords(change)
 	case Changed, Added, Removed:
 		before, after = r.describeValues(change.Before, change.After)
 		return r.spellPath(change.Path), before, after
@@ -36,6 +38,8 @@ func (r *Result) Data(change Change) (path string, before, after any) {
 	switch {
 	case change.Kind == Classes || change.Kind == Applications:
 		return string(change.Kind), change.OldNames, change.NewNames
+	case change.Kind == StateLines || change.Kind == FileLines:
+		return change.Path[0], append([]string{}, change.OldLines...), append([]string{}, change.NewLines...)
 	case r.isSecretChange(change.Before, change.After):
 		return path, secret.Mask, secret.Mask
 	case change.Before.Exists() || change.After.Exists():

@@ -21,8 +21,10 @@ type Migration struct {
 	*Plan
 	// Submodules maps each changed file that belongs to a git submodule to that one's folder.
 	Submodules map[string]string
-	// ToSupply holds the network findings that the migrated model has and this one has not. Its lines are the new ones.
+	// ToSupply holds the template errors, and the network findings that the migrated model has and this one has not. Its lines are the new ones.
 	ToSupply []Remark
+	// Failing lists the machines that mean the same as before, and on which the target's formula fails.
+	Failing []string
 	// caveats are about the model as a whole.
 	caveats []string
 	before  *model.Model
@@ -57,7 +59,7 @@ func Run(ctx context.Context, r *lint.Result, request Request) (*Migration, erro
 			m.ToSupply = append(m.ToSupply, Remark{Span: f.Span, Text: f.Text()})
 		}
 	}
-	return m, nil
+	return m, m.renderTemplates(ctx, r.Layouts)
 }
 
 func caveatsOf(r *lint.Result, plan *Plan) []string {
@@ -114,7 +116,9 @@ func (m *Migration) Summary(show func(path string) string, written bool) []strin
 			lines = append(lines, fmt.Sprintf("The %s layout is read by %s.", target, target.Formulas()))
 		}
 		lines = append(lines, fmt.Sprintf("Verified %s: each runs the same CNIs with the same settings, and nothing else differs.", words.Count(len(m.Verified), "node")))
-		if len(m.Verified) == 0 {
+		if len(m.Verified) == 0 && len(m.Failing) > 0 {
+			lines = lines[:len(lines)-1]
+		} else if len(m.Verified) == 0 {
 			lines[len(lines)-1] = "Verified 0 nodes, since none includes these classes; each class alone means the same as before."
 		}
 	case m.IsComplete():

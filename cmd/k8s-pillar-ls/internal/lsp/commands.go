@@ -16,32 +16,37 @@ import (
 
 // The commands. All arguments are strings, and but for showMessage the first is the URI of a file or folder of the model.
 const (
-	listNodes     = "k8s-pillar-ls.listNodes"
-	pinNode       = "k8s-pillar-ls.pinNode"
-	renderNode    = "k8s-pillar-ls.renderNode"
-	showPillar    = "k8s-pillar-ls.showPillar"
-	planMigration = "k8s-pillar-ls.planMigration"
-	applyAction   = "k8s-pillar-ls.applyAction"
-	showMessage   = "k8s-pillar-ls.showMessage"
+	listNodes      = "k8s-pillar-ls.listNodes"
+	pinNode        = "k8s-pillar-ls.pinNode"
+	renderNode     = "k8s-pillar-ls.renderNode"
+	listDeployed   = "k8s-pillar-ls.listDeployed"
+	renderDeployed = "k8s-pillar-ls.renderDeployed"
+	showPillar     = "k8s-pillar-ls.showPillar"
+	planMigration  = "k8s-pillar-ls.planMigration"
+	applyAction    = "k8s-pillar-ls.applyAction"
+	showMessage    = "k8s-pillar-ls.showMessage"
 )
 
 // An order is one call of a command on a checked model. Its argument is the one after the URI.
 type order struct {
 	*server
 	*question
-	machines    []analysis.Machine
-	argument    string
-	hasArgument bool
+	machines       []analysis.Machine
+	argument       string
+	hasArgument    bool
+	secondArgument string
 }
 
 var commands = map[string]func(order, context.Context) (any, error){
-	listNodes:     order.listNodes,
-	pinNode:       order.pinNode,
-	renderNode:    order.renderNode,
-	showPillar:    order.showPillar,
-	planMigration: order.planMigration,
-	applyAction:   order.applyAction,
-	showMessage:   nil,
+	listNodes:      order.listNodes,
+	pinNode:        order.pinNode,
+	renderNode:     order.renderNode,
+	listDeployed:   order.listDeployed,
+	renderDeployed: order.renderDeployed,
+	showPillar:     order.showPillar,
+	planMigration:  order.planMigration,
+	applyAction:    order.applyAction,
+	showMessage:    nil,
 }
 
 func command(title, name string, arguments ...string) protocol.Command {
@@ -54,7 +59,7 @@ func command(title, name string, arguments ...string) protocol.Command {
 }
 
 func (s *server) executeCommand(params *protocol.ExecuteCommandParams) reply {
-	arguments := make([]string, max(len(params.Arguments), 2))
+	arguments := make([]string, max(len(params.Arguments), 3))
 	run, known := commands[params.Command]
 	for i, argument := range params.Arguments {
 		known = known && json.Unmarshal(argument, &arguments[i]) == nil
@@ -74,7 +79,7 @@ func (s *server) executeCommand(params *protocol.ExecuteCommandParams) reply {
 		if err != nil {
 			return nil, err
 		}
-		return run(order{s, q, machines, arguments[1], len(params.Arguments) > 1}, ctx)
+		return run(order{s, q, machines, arguments[1], len(params.Arguments) > 1, arguments[2]}, ctx)
 	}
 }
 

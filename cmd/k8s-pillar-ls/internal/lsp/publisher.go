@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -23,8 +24,12 @@ type publisher struct {
 
 	mutex sync.Mutex
 	// abandon cancels the round that is under way, which is at the snapshot in checking.
-	abandon  context.CancelFunc
-	checking *analysis.Snapshot
+	abandon   context.CancelFunc
+	checking  *analysis.Snapshot
+	templates *templateCheck
+
+	// hasTemplateNews is set when what is collected lacks the latest findings of the templates.
+	hasTemplateNews atomic.Bool
 
 	// collected holds the latest findings of each model, by its root.
 	collected map[string]collection
@@ -62,6 +67,7 @@ func (p *publisher) wake() {
 	if !slices.ContainsFunc(projects, func(project analysis.Project) bool { return project.Snapshot == p.checking }) {
 		p.abandon()
 	}
+	p.dropStaleTemplateCheck(projects)
 	select {
 	case p.wanted <- struct{}{}:
 	default:
@@ -85,6 +91,9 @@ func (p *publisher) round() {
 			p.logPanic("diagnostics", cause)
 		}
 	}()
+	if p.hasTemplateNews.Swap(false) {
+		p.collected = nil
+	}
 	projects, at := p.moment()
 	collected := map[string]collection{}
 	current := make(map[string][]*analysis.Finding, len(p.sent))
@@ -108,6 +117,7 @@ func (p *publisher) round() {
 	if len(p.wanted) == 0 && phase(p.phase.Load()) == running {
 		p.publish(current, at)
 		p.announce(projects)
+		p.checkTemplates(projects)
 	}
 }
 

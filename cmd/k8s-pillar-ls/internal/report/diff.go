@@ -17,7 +17,21 @@ var DiffFormats = map[string]func(*Printer, *analysis.Diff){
 }
 
 // A changeRow is a change in words.
-type changeRow struct{ what, before, after, cause string }
+type changeRow struct {
+	what, before, after, cause string
+	// hasLines is set when before and after are lines of a state or a file.
+	hasLines bool
+}
+
+func (r changeRow) lines(side string) []string {
+	switch {
+	case side == "":
+		return nil
+	case r.hasLines:
+		return strings.Split(side, "\n")
+	}
+	return []string{side}
+}
 
 // A changeGroup holds the changes that exactly these nodes share.
 type changeGroup struct {
@@ -26,7 +40,7 @@ type changeGroup struct {
 }
 
 func (p *Printer) describeChange(change analysis.Change, diff *analysis.Diff) changeRow {
-	row := changeRow{cause: p.Place(change.Cause)}
+	row := changeRow{cause: p.Place(change.Cause), hasLines: change.HasLines()}
 	row.what, row.before, row.after = change.Words()
 	if change.CauseIsOld {
 		row.cause += " at " + diff.Revision
@@ -44,7 +58,9 @@ func (p *Printer) groupChanges(diff *analysis.Diff) []*changeGroup {
 			if nodes[row] == nil {
 				rows = append(rows, row)
 			}
-			nodes[row] = append(nodes[row], node.Name)
+			if known := nodes[row]; known == nil || known[len(known)-1] != node.Name {
+				nodes[row] = append(known, node.Name)
+			}
 		}
 	}
 	var groups []*changeGroup
@@ -79,12 +95,16 @@ func (p *Printer) diffText(diff *analysis.Diff) {
 	for _, group := range p.groupChanges(diff) {
 		p.Line("%s %s", p.paint(bold, words.Count(len(group.nodes), "node")+":"), strings.Join(group.nodes, ", "))
 		for _, row := range group.rows {
-			p.Line("  %s  %s", p.paint(cyan, row.what), p.paint(dim, row.cause))
-			if row.before != "" {
-				p.Line("    %s", p.paint(red, "- "+row.before))
+			if row.hasLines {
+				p.Line("  %s", p.paint(cyan, row.what))
+			} else {
+				p.Line("  %s  %s", p.paint(cyan, row.what), p.paint(dim, row.cause))
 			}
-			if row.after != "" {
-				p.Line("    %s", p.paint(green, "+ "+row.after))
+			for _, line := range row.lines(row.before) {
+				p.Line("    %s", p.paint(red, "- "+line))
+			}
+			for _, line := range row.lines(row.after) {
+				p.Line("    %s", p.paint(green, "+ "+line))
 			}
 		}
 		p.Line("")
@@ -98,9 +118,22 @@ func (p *Printer) diffText(diff *analysis.Diff) {
 // maxMarkdownSize keeps the text within what GitHub takes as one comment.
 const maxMarkdownSize = 60_000
 
+// maxMarkdownLine is far more than a table shows well.
+const maxMarkdownLine = 500
+
 func (p *Printer) diffMarkdown(diff *analysis.Diff) {
 	// In a table cell even a code span ends at a bare |.
 	code := func(text string) string { return strings.ReplaceAll(words.CodeSpan(Clean(text)), "|", `\|`) }
+	cell := func(lines []string) string {
+		const most = 40
+		if len(lines) > most {
+			lines = append(lines[:most], "and "+words.Count(len(lines)-most, "more line"))
+		}
+		for i, line := range lines {
+			lines[i] = code(words.Shorten(line, maxMarkdownLine))
+		}
+		return strings.Join(lines, "<br>")
+	}
 	var page strings.Builder
 	page.WriteString("**" + headline(diff, words.CodeSpan(Clean(diff.Revision))) + "**\n")
 	for _, path := range diff.Doubtful {
@@ -117,7 +150,7 @@ func (p *Printer) diffMarkdown(diff *analysis.Diff) {
 				fmt.Fprintf(&page, "\n#### %s\n\n%s\n\n| Value | Before | After | Line |\n|---|---|---|---|\n",
 					words.Count(len(group.nodes), "node"), words.CodeSpan(Clean(words.List(group.nodes, 30))))
 			}
-			fmt.Fprintf(&page, "| %s | %s | %s | %s |\n", code(row.what), code(row.before), code(row.after), code(row.cause))
+			fmt.Fprintf(&page, "| %s | %s | %s | %s |\n", code(row.what), cell(row.lines(row.before)), cell(row.lines(row.after)), code(row.cause))
 		}
 	}
 	if omitted > 0 {
