@@ -14,6 +14,7 @@ build:
 # The example has warnings on purpose.
 example: build
 	bin/k8s-pillar-ls check examples/site --fail-on error
+	bin/k8s-pillar-ls render --root examples/site --deployed cmp01.prod.example.org
 
 # The real models are not part of the project. Where they are absent, their tests are left out by name.
 WITHOUT_SHARED = $(if $(wildcard ../shared/models),,-skip '^TestShared')
@@ -30,7 +31,7 @@ test-long:
 	$(GO) test ./cmd/k8s-pillar-ls -timeout 2h -v -run 'Random|AnyEdits|Diff' -rounds 100
 
 fuzz:
-	for target in yamldoc/FuzzSpans yamldoc/FuzzEdits reclass/FuzzReferencesAndQueries reclass/FuzzNodes ide/FuzzCursorContext; do \
+	for target in yamldoc/FuzzSpans yamldoc/FuzzEdits reclass/FuzzReferencesAndQueries reclass/FuzzNodes ide/FuzzCursorContext jinja/FuzzTemplates; do \
 		$(GO) test ./analysis/internal/$${target%/*} -run '^$$' -fuzz $${target#*/} -fuzztime 1m -fuzzminimizetime 10x || exit; \
 	done
 

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 
+	"k8s-pillar-ls/analysis/internal/config"
 	"k8s-pillar-ls/analysis/internal/formula"
 	"k8s-pillar-ls/analysis/internal/lint"
 	"k8s-pillar-ls/analysis/internal/model"
@@ -55,20 +57,28 @@ type Formula struct {
 	Folder string
 }
 
-// Formulas returns the formulas that the model's machines need, and the folders that the config names for them.
-func (s *Snapshot) Formulas(ctx context.Context) (formulas []Formula, configured []string, err error) {
+// FormulasFolder returns where a checkout of a formula would be found.
+func (s *Snapshot) FormulasFolder() string {
+	if folders := s.model.Config.Formulas; len(folders) > 0 {
+		return folders[0]
+	}
+	return filepath.Join(s.Root(), config.FormulasFolder)
+}
+
+// Formulas returns the formulas that the model's machines need.
+func (s *Snapshot) Formulas(ctx context.Context) (formulas []Formula, err error) {
 	machines, err := s.model.ResolveMachines(ctx, nil)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if len(machines) == 0 {
-		return nil, nil, s.noNodes()
+		return nil, s.noNodes()
 	}
 	roots := formula.Find(s.model)
 	for _, use := range formula.Uses(machines) {
 		formulas = append(formulas, Formula{use, roots.Folder(use.Name)})
 	}
-	return formulas, s.model.Config.Formulas, nil
+	return formulas, nil
 }
 
 // A Deployed is what the formulas make of one node, secrets included.

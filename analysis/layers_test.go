@@ -13,6 +13,8 @@ func TestLayers(t *testing.T) {
 		"./...":                                {"go.lsp.dev", "k8s-pillar-ls/cmd", "k8s-pillar-ls/internal/memory", "net/http"},
 		"./internal/yamldoc":                   {inner + "reclass"},
 		"./internal/reclass":                   {"k8s-pillar-ls/schema", inner + "model", inner + "finding"},
+		"./internal/jinja":                     {inner + "reclass", inner + "model", inner + "formula", "os/exec"},
+		"./internal/formula":                   {inner + "lint", "os/exec"},
 		"./internal/model":                     {inner + "dialect", inner + "lint", inner + "kubernetes", "os/exec"},
 		"./internal/lint":                      {inner + "ide", inner + "kubernetes/migrate", inner + "diff"},
 		"../cmd/k8s-pillar-ls":                 {"net/http"},

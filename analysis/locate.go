@@ -84,6 +84,10 @@ func (s *locationSearch) below(dir string, owner int) {
 	if s.folders > maxSearchFolders || source.Within(filepath.Join(root, "classes"), dir) || source.Within(filepath.Join(root, "nodes"), dir) {
 		return
 	}
+	// A formula's states are no pillars, and its test pillars are not the model's.
+	if dir == filepath.Join(root, config.FormulasFolder) && isRoot(s.fsys, root) {
+		return
+	}
 	children, _ := s.fsys.ReadDir(dir)
 	mayBeRoot := slices.ContainsFunc(children, func(child fs.DirEntry) bool {
 		return slices.Contains([]string{"classes", config.FileName, config.ReclassFileName}, child.Name())

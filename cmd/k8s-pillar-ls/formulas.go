@@ -2,7 +2,6 @@ package main
 
 import (
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -29,14 +28,11 @@ It fetches nothing. With --format shell it prints only the commands that would.`
 		if err != nil {
 			return err
 		}
-		formulas, configured, err := snapshot.Formulas(command.Context())
+		formulas, err := snapshot.Formulas(command.Context())
 		if err != nil {
 			return err
 		}
-		list := report.FormulaList{Formulas: formulas, Folder: filepath.Join(snapshot.Root(), "formulas")}
-		if len(configured) > 0 {
-			list.Folder, list.IsConfigured = configured[0], true
-		}
+		list := report.FormulaList{Formulas: formulas, Folder: snapshot.FormulasFolder()}
 		out := output.printer(os.Stdout)
 		report.FormulaFormats[output.format.value](out, list)
 		return out.Flush()

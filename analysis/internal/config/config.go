@@ -24,6 +24,9 @@ const (
 	FileName        = ".k8s-pillar-ls.yml"
 	ReclassFileName = "reclass-config.yml"
 
+	// FormulasFolder holds checkouts of formulas, unless the config names other folders.
+	FormulasFolder = "formulas"
+
 	misnamedFileName = ".k8s-pillar-ls.yaml"
 )
 
@@ -91,6 +94,9 @@ func Load(fsys source.FS, root string, ruleNames []string) (*Config, error) {
 			return nil, err
 		}
 	}
+	if folder := filepath.Join(root, FormulasFolder); settings.Get("formulas") == nil && source.IsFolder(fsys, folder) {
+		c.Formulas = []string{folder}
+	}
 	return c, nil
 }
 
@@ -112,7 +118,7 @@ func (c *Config) Exists() bool { return c.texts != [2]string{} }
 // StillHolds reports whether fsys gives the same settings.
 func (c *Config) StillHolds(fsys source.FS) bool {
 	current, err := Load(fsys, c.Root, c.ruleNames)
-	return err == nil && current.texts == c.texts
+	return err == nil && current.texts == c.texts && slices.Equal(current.Formulas, c.Formulas)
 }
 
 func readMapping(fsys source.FS, path string) (*yamldoc.Element, error) {

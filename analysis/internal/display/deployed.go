@@ -16,7 +16,7 @@ import (
 type Masker struct {
 	secrecy Secrecy
 	pillar  *reclass.Pillar
-	// secrets holds their texts, since a template can pass one on in ways that lose its origin.
+	// secrets holds their texts in lower case, since a template can pass one on in ways that lose its origin.
 	secrets []string
 }
 
@@ -30,7 +30,9 @@ func (s Secrecy) Masker(pillar *reclass.Pillar) *Masker {
 		texts := map[string]bool{}
 		maps.Copy(texts, s.known)
 		addSecrets(texts, m.pillar.Parameters())
-		m.secrets = slices.Collect(maps.Keys(texts))
+		for text := range texts {
+			m.secrets = append(m.secrets, strings.ToLower(text))
+		}
 	}
 	return m
 }

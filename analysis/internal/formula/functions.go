@@ -142,7 +142,7 @@ func filterBy(c jinja.Call, facts, name jinja.Value) jinja.Value {
 	case chosen.Kind() == jinja.None:
 		return c.Mismatch(jinja.Map.String(), over)
 	default:
-		return merge(c, chosen, over)
+		return merge(c, c.Defined(chosen), over)
 	}
 }
 

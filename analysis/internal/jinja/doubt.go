@@ -34,8 +34,9 @@ func (r *Render) journalBinding(s *scope, name string) {
 	r.journal = append(r.journal, r.bindingOf(s, name))
 }
 
-// inDoubt does work that may not happen. If it fails, that is no fault, and nothing of its text stays.
-func (r *Render) inDoubt(work func()) (hasSucceeded bool) {
+// inDoubt does work that may not happen. It returns the faults, which do not count. If it stops, nothing of its text stays.
+func (r *Render) inDoubt(work func()) (faults []Fault) {
+	known := len(r.faults)
 	out, template, at, depth, stack, doubts := r.out, r.template, r.at, r.depth, r.stack, r.doubts
 	r.doubts++
 	err := r.attempt(work)
@@ -45,7 +46,8 @@ func (r *Render) inDoubt(work func()) (hasSucceeded bool) {
 		// A limit that is passed stays so.
 		r.Spend(0)
 	}
-	return err == nil
+	faults, r.faults = slices.Clone(r.faults[known:]), r.faults[:known]
+	return faults
 }
 
 // evaluateInDoubt returns an Unknown where the expression fails.
@@ -55,44 +57,56 @@ func (r *Render) evaluateInDoubt(e expression, s *scope) Value {
 	return value
 }
 
-// tryBranch runs a branch and takes back what it has set in a scope, which it returns.
-func (r *Render) tryBranch(body []statement, s *scope) (changes []binding, jump flow) {
+// A branch is what a part of a template would do.
+type branch struct {
+	changes []binding
+	faults  []Fault
+	jump    flow
+}
+
+// tryBranch runs a branch, and takes back what it has set in a scope.
+func (r *Render) tryBranch(body []statement, s *scope) (b branch) {
 	start := len(r.journal)
-	r.inDoubt(func() { jump = r.run(body, s) })
+	b.faults = r.inDoubt(func() { b.jump = r.run(body, s) })
 	for _, earlier := range r.journal[start:] {
-		r.Spend(len(changes))
-		if earlier.scope != s || slices.ContainsFunc(changes, earlier.isOfSameVariable) {
+		r.Spend(len(b.changes))
+		if earlier.scope != s || slices.ContainsFunc(b.changes, earlier.isOfSameVariable) {
 			continue
 		}
-		changes = append(changes, r.bindingOf(s, earlier.name))
+		b.changes = append(b.changes, r.bindingOf(s, earlier.name))
 		if !earlier.isSet {
 			earlier.value = Value{kind: Undefined, text: earlier.name}
 		}
 		s.own.Set(Name(earlier.name), earlier.value)
 	}
 	r.journal = r.journal[:start]
-	return changes, jump
+	return b
 }
 
 // runEither runs both branches of a condition that is unknown, and keeps what they agree on.
 func (r *Render) runEither(condition Value, then, otherwise []statement, s *scope) flow {
 	r.openBranch("if", condition)
-	one, oneJump := r.tryBranch(then, s)
+	one := r.tryBranch(then, s)
 	if len(otherwise) > 0 {
 		r.write(elseMarker)
 	}
-	other, otherJump := r.tryBranch(otherwise, s)
+	other := r.tryBranch(otherwise, s)
 	r.write(endMarker)
+	for _, fault := range one.faults {
+		if slices.ContainsFunc(other.faults, fault.isSame) {
+			r.Blame(fault)
+		}
+	}
 	after := func(changes []binding, variable binding) binding {
 		if at := slices.IndexFunc(changes, variable.isOfSameVariable); at >= 0 {
 			return changes[at]
 		}
 		return r.bindingOf(s, variable.name)
 	}
-	variables := slices.Concat(one, other)
+	variables := slices.Concat(one.changes, other.changes)
 	r.Spend(len(variables) * len(variables))
 	values := mapped(variables, func(variable binding) Value {
-		a, b := after(one, variable), after(other, variable)
+		a, b := after(one.changes, variable), after(other.changes, variable)
 		if !a.isSet || !b.isSet {
 			return unknownMember
 		}
@@ -101,7 +115,7 @@ func (r *Render) runEither(condition Value, then, otherwise []statement, s *scop
 	for i, variable := range variables {
 		r.bind(s, variable.name, values[i])
 	}
-	if oneJump != goesOn || otherJump != goesOn {
+	if one.jump != goesOn || other.jump != goesOn {
 		return mayJump
 	}
 	return goesOn

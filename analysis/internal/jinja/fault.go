@@ -37,6 +37,10 @@ type Fault struct {
 	Span   source.Span
 }
 
+func (f Fault) isSame(other Fault) bool {
+	return f.Kind == other.Kind && f.Detail == other.Detail && f.Shape == other.Shape && f.Path.Equal(other.Path)
+}
+
 // maxFaults bounds the faults of one render.
 const maxFaults = 200
 
@@ -45,10 +49,7 @@ func (r *Render) Blame(fault Fault) Value {
 	if fault.Span.File == nil {
 		fault.Span = *r.at
 	}
-	isSame := func(known Fault) bool {
-		return known.Kind == fault.Kind && known.Detail == fault.Detail && known.Shape == fault.Shape && known.Path.Equal(fault.Path)
-	}
-	if r.doubts == 0 && len(r.faults) < maxFaults && !slices.ContainsFunc(r.faults, isSame) {
+	if len(r.faults) < maxFaults && !slices.ContainsFunc(r.faults, fault.isSame) {
 		r.faults = append(r.faults, fault)
 	}
 	return NewUnknown("error")

@@ -28,6 +28,7 @@ end
 command('PillarPin', 'Show values for one node', 'pin', node_names)
 command('PillarUnpin', 'Show values for all nodes', 'unpin')
 command('PillarShow', "Show a node's rendered pillar", 'show', node_names)
+command('PillarDeployed', 'Show a file that the formulas make for a node', 'deployed', node_names)
 command('PillarMigrate', 'Preview the migration of the model', 'migrate', function()
   return { 'cnis', 'enabled' }
 end)

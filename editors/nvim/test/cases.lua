@@ -89,6 +89,18 @@ case('the rendered pillar follows an unsaved edit and hides secrets', function(e
   lacks(editor:sees(parts.pillar, 'pod_mtu: 9000'), '1450')
 end)
 
+case('a deployed file follows an unsaved edit and hides secrets', function(editor)
+  editor:open('classes/cluster/prod/init.yml', 9, 14)
+  editor:press(':PillarDeployed ctl01.prod.example.org<CR>')
+  editor:choose('/etc/kubernetes/basic_auth.csv')
+  editor:sees(parts.text, '<hidden>,admin')
+  editor:press('q:PillarDeployed ctl01.prod.example.org<CR>')
+  editor:choose('/etc/default/kubelet')
+  editor:sees(parts.pillar, 'mtu=1450')
+  editor:press('<C-w>pC9000<Esc>')
+  editor:sees(parts.pillar, 'mtu=9000')
+end)
+
 case('the migration asks for the layout when nothing says which is read', function(editor)
   editor:open(pool)
   editor:press(':PillarMigrate<CR>')

@@ -44,6 +44,7 @@ export function activate(context: ExtensionContext): void {
     pickNode: onSubject((subject) => pinNode(server, subject)),
     unpinNode: onSubject((subject) => pinNode(server, subject, "")),
     showPillar: onSubject((subject) => pillar.show(subject)),
+    showDeployed: onSubject((subject) => pillar.showDeployed(subject)),
     migrate: onSubject((subject) => migration.start(subject)),
     applyMigration: (uri = window.activeTextEditor?.document.uri) => (uri?.scheme === migrationScheme ? migration.apply(uri) : undefined),
     restart: () => server.restart(),

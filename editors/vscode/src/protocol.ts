@@ -38,6 +38,8 @@ export interface Commands {
   listNodes: { arguments: []; result: NodeList };
   pinNode: { arguments: [node: string]; result: null };
   renderNode: { arguments: [node: string]; result: { node: string; text: string } };
+  listDeployed: { arguments: [node: string]; result: { files: string[] } };
+  renderDeployed: { arguments: [node: string, file: string]; result: { text: string } };
   planMigration: { arguments: [layout: Layout]; result: MigrationPlan };
 }
 

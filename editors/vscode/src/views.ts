@@ -9,16 +9,18 @@ export const migrationScheme = "k8s-pillar-migration";
 export interface View {
   root: Uri;
   topic: string;
+  /** The path of a file that is deployed to the node, if the view is of one. */
+  file?: string;
 }
 
-export function viewUri(scheme: string, title: string, { root, topic }: View): Uri {
-  const query = new URLSearchParams({ root: root.toString(), topic }).toString();
+export function viewUri(scheme: string, title: string, { root, topic, file }: View): Uri {
+  const query = new URLSearchParams({ root: root.toString(), topic, ...(file && { file }) }).toString();
   return Uri.from({ scheme, path: `/${title.replaceAll("/", "_")}`, query });
 }
 
 export function viewOf(uri: Uri): View {
   const query = new URLSearchParams(uri.query);
-  return { root: Uri.parse(query.get("root") ?? ""), topic: query.get("topic") ?? "" };
+  return { root: Uri.parse(query.get("root") ?? ""), topic: query.get("topic") ?? "", file: query.get("file") ?? "" };
 }
 
 export function rootOfView(uri: Uri): Uri | undefined {

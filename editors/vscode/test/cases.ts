@@ -122,6 +122,18 @@ export const cases: Cases = {
     await workbench.sees(parts.sideEditor, /pod_mtu: 9000/);
   },
 
+  async "a deployed file follows an unsaved edit"(workbench) {
+    await workbench.open(prod, 9, 14);
+    await workbench.command("Pillar: Show a Deployed File");
+    await workbench.choose("cmp01.prod.example.org");
+    await workbench.choose("/etc/default/kubelet");
+    await workbench.sees(parts.sideEditor, /mtu=1450/);
+    await workbench.open(prod, 9, 14);
+    await workbench.press("Shift+End");
+    await workbench.type("9000");
+    await workbench.sees(parts.sideEditor, /mtu=9000/);
+  },
+
   async "a .sls file is checked, whichever language claims it"(workbench, vscode) {
     vscode.write("../own.sls", plainPillar);
     vscode.write("../claimed.sls", plainPillar);

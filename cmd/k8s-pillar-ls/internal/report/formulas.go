@@ -15,8 +15,6 @@ type FormulaList struct {
 	Formulas []analysis.Formula
 	// Folder is where the missing ones go.
 	Folder string
-	// IsConfigured is false if the config has yet to name that.
-	IsConfigured bool
 }
 
 // FormulaFormats holds the ways to print the formulas, by the value of --format.
@@ -71,10 +69,6 @@ func (p *Printer) formulasText(list FormulaList) {
 	p.Line("To get the newest version of those that salt-formulas publishes:")
 	for _, command := range commands {
 		p.Line("  %s", command)
-	}
-	if !list.IsConfigured {
-		p.Line("Then add this line to %s:", analysis.ConfigName)
-		p.Line("  formulas: [formulas]")
 	}
 }
 

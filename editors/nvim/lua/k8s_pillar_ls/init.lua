@@ -22,6 +22,14 @@ function M.show(node)
   end)
 end
 
+---Shows a file that the formulas make for a node, in a window that follows edits.
+---@param node? string nil takes the pinned node, or asks the user
+function M.deployed(node)
+  Model.with_current(function(model)
+    require('k8s_pillar_ls.pillar').show_deployed(model, node)
+  end)
+end
+
 ---Previews the migration of the whole model.
 ---@param layout? 'cnis'|'enabled' nil takes the layout that is known to be read, or asks the user
 function M.migrate(layout)

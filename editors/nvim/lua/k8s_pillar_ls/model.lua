@@ -37,14 +37,15 @@ function Model.with_current(action)
 end
 
 ---@param command string less its prefix
----@param argument? string
+---@param argument? string|string[]
 ---@return lsp.ExecuteCommandParams
 function Model:params(command, argument)
-  return { command = 'k8s-pillar-ls.' .. command, arguments = { self.uri, argument } }
+  local rest = type(argument) == 'table' and argument or { argument }
+  return { command = 'k8s-pillar-ls.' .. command, arguments = vim.list_extend({ self.uri }, rest) }
 end
 
 ---@param command string less its prefix
----@param argument? string
+---@param argument? string|string[]
 ---@param on_result? fun(result: any)
 ---@param on_error? fun(text: string) by default, tells the user
 function Model:execute(command, argument, on_result, on_error)

@@ -6,7 +6,8 @@ local M = {}
 ---@class k8s_pillar_ls.View
 ---@field client_id integer
 ---@field root string
----@field node? string set if the buffer is a rendered pillar
+---@field node? string set if the buffer is a rendered pillar or a deployed file
+---@field file? string the path of a deployed file
 
 ---Replaces only the lines that differ, so that the cursor and folds stay.
 ---@param buffer integer

@@ -7,3 +7,4 @@ parameters:
       network:
         # The edge sites have no BGP.
         engine: flannel
+      allow_swap: 'false'
