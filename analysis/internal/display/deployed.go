@@ -94,8 +94,9 @@ func (m *Masker) hides(before, piece string, origin *jinja.Path) bool {
 	if !m.secrecy.hidesSecrets || piece == "" {
 		return false
 	}
+	lower := strings.ToLower(piece)
 	holds := func(text string) bool {
-		return piece == text || len(text) >= shortestInside && strings.Contains(piece, text)
+		return lower == text || len(text) >= shortestInside && strings.Contains(lower, text)
 	}
 	if origin != nil && m.secrecy.IsSecret(m.pillar.Get(origin.Names()...)) || secret.IsContent(piece) || slices.ContainsFunc(m.secrets, holds) {
 		return true

@@ -41,13 +41,15 @@ type answer struct {
 
 // A cell is one path of the node. It is the source of the mapping there.
 type cell struct {
-	reader   *reader
-	value    reclass.Value
-	path     *jinja.Path
-	answer   answer
-	children map[string]*cell
+	reader *reader
+	value  reclass.Value
+	path   *jinja.Path
+	answer answer
+	// children holds the first few that were asked for, and more the others.
+	children []*cell
+	more     map[string]*cell
 	// listing is filled when it is first asked for.
-	listing answer
+	listing string
 	// readIn and listedIn have a bit for each render under way that has noted the two.
 	readIn, listedIn uint64
 }
@@ -87,13 +89,23 @@ func (r *reader) mayLack(path *jinja.Path) bool {
 }
 
 func (c *cell) child(name string) *cell {
-	child := c.children[name]
-	if child == nil {
-		if c.children == nil {
-			c.children = map[string]*cell{}
+	for _, child := range c.children {
+		if child.path.Name == name {
+			return child
 		}
-		child = c.reader.newCell(c.value.Get(name), c.path.Child(name))
-		c.children[name] = child
+	}
+	if child := c.more[name]; child != nil {
+		return child
+	}
+	const few = 8
+	child := c.reader.newCell(c.value.Get(name), c.path.Child(name))
+	switch {
+	case len(c.children) < few:
+		c.children = append(c.children, child)
+	case c.more == nil:
+		c.more = map[string]*cell{name: child}
+	default:
+		c.more[name] = child
 	}
 	return child
 }
@@ -117,8 +129,8 @@ func (r *reader) ask(q question) answer {
 }
 
 func (c *cell) list() answer {
-	if c.listing.kind == reclass.Map {
-		return c.listing
+	if c.listing != "" {
+		return answer{text: c.listing}
 	}
 	var names strings.Builder
 	for member := range c.value.Items() {
@@ -129,8 +141,8 @@ func (c *cell) list() answer {
 	if c.reader.mayLack(c.path) {
 		names.WriteString(mayBeSupplied)
 	}
-	c.listing = answer{kind: reclass.Map, text: names.String()}
-	return c.listing
+	c.listing = names.String()
+	return answer{text: c.listing}
 }
 
 // record returns what a render reads, in a slice that the next read overwrites. Another render may be under way.

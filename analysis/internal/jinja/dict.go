@@ -74,12 +74,17 @@ func (d *Dict) Get(key Key) (Value, bool) {
 	if at := d.position(key); at >= 0 {
 		return d.entries[at].Value, true
 	}
+	value, found := d.fromSource(key)
+	// A template may change a container, and must then see that one again.
+	if found && (value.kind == Map || value.kind == List) {
+		d.add(key, value)
+	}
+	return value, found
+}
+
+func (d *Dict) fromSource(key Key) (Value, bool) {
 	if d.source != nil {
 		if value, found := d.source.Get(key); found {
-			// A template may change a container, and must then see that one again.
-			if value.kind == Map || value.kind == List {
-				d.add(key, value)
-			}
 			return value, true
 		}
 	}
@@ -192,7 +197,12 @@ func (d *Dict) Printed() []Entry {
 // thawing is the source of a copy of a mapping that no longer changes.
 type thawing struct{ *Dict }
 
-func (t thawing) Get(key Key) (Value, bool) {
-	value, found := t.Dict.Get(key)
-	return value.Thawed(), found
+func (t thawing) Get(key Key) (Value, bool) { return t.fresh(key) }
+
+// fresh returns a copy of a member of a mapping that no longer changes.
+func (d *Dict) fresh(key Key) (Value, bool) {
+	if at := d.position(key); at >= 0 {
+		return d.entries[at].Value.Thawed(), true
+	}
+	return d.fromSource(key)
 }

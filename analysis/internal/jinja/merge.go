@@ -56,7 +56,7 @@ func (r *Render) merge(into, upper *Dict) {
 	// The template may hold on to the containers that it has read.
 	for _, entry := range lower.entries {
 		if entry.Value.kind == Map || entry.Value.kind == List {
-			over, isCovered := upper.Get(entry.Key)
+			over, isCovered := upper.fresh(entry.Key)
 			into.add(entry.Key, r.cover(entry.Value, over, isCovered, into.origin, entry.Key))
 		}
 	}
@@ -78,7 +78,7 @@ func (r *Render) cover(member, over Value, isCovered bool, parent *Path, key Key
 		return member
 	}
 	over.mayBeAbsent = over.mayBeAbsent && member.mayBeAbsent
-	return over.Thawed()
+	return over
 }
 
 // layers is the source of a merged mapping.
@@ -90,15 +90,15 @@ type layers struct {
 
 func (l *layers) Get(key Key) (Value, bool) {
 	l.render.Spend(1)
-	over, isCovered := l.upper.Get(key)
+	over, isCovered := l.upper.fresh(key)
 	if isCovered && over.kind != Map && !over.mayBeAbsent {
-		return over.Thawed(), true
+		return over, true
 	}
-	member, found := l.lower.Get(key)
+	member, found := l.lower.fresh(key)
 	if !found {
-		return over.Thawed(), isCovered
+		return over, isCovered
 	}
-	return l.render.cover(member.Thawed(), over, isCovered, l.origin, key), true
+	return l.render.cover(member, over, isCovered, l.origin, key), true
 }
 
 func (l *layers) Keys() ([]Key, bool) {
@@ -175,12 +175,12 @@ type alternatives struct {
 
 func (a *alternatives) Get(key Key) (Value, bool) {
 	a.render.Spend(1)
-	one, inOne := a.one.Get(key)
-	other, inOther := a.other.Get(key)
+	one, inOne := a.one.fresh(key)
+	other, inOther := a.other.fresh(key)
 	if !inOne || !inOther {
 		return unknownMember, inOne || inOther
 	}
-	return a.render.Either(one.Thawed(), other.Thawed()), true
+	return a.render.Either(one, other), true
 }
 
 func (a *alternatives) Keys() ([]Key, bool) { return (&layers{a.render, a.one, a.other, nil}).Keys() }

@@ -7,4 +7,3 @@ parameters:
       network:
         # The edge sites have no BGP.
         engine: flannel
-      allow_swap: 'false'
