@@ -56,7 +56,7 @@ func CanDeploy(node *model.Node) bool {
 // Deploy renders a node's applications, the states that they include, and the files that those manage.
 // Where ctx ends, some are left out.
 func (l *Library) Deploy(ctx context.Context, pillar *reclass.Pillar) *Deployment {
-	d := &deployer{Library: l, ctx: ctx, node: newReader(pillar), isRendered: map[string]bool{}, included: map[*jinja.Template]*outcome{}}
+	d := &deployer{Library: l.forOneNode(), ctx: ctx, node: newReader(pillar), isRendered: map[string]bool{}, included: map[*jinja.Template]*outcome{}}
 	d.environment = jinja.Environment{Load: l.load, Filters: saltFilters, Tests: saltTests}
 	for _, application := range pillar.Applications() {
 		d.state(application, true)

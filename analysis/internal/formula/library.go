@@ -22,6 +22,8 @@ type Library struct {
 	model     *model.Model
 	wantsText bool
 	*shelves
+	// store is set only while a node is rendered.
+	*store
 }
 
 // shelves is what the libraries of successive versions of a model share.
@@ -30,23 +32,44 @@ type shelves struct {
 	grains    *jinja.Dict
 	templates cache[string, *jinja.Template]
 	// names holds the name of each template by its file.
-	names     sync.Map
+	names  sync.Map
+	latest atomic.Pointer[store]
+}
+
+// A store holds what has been rendered and read as YAML. A full one is dropped as a whole, so memory stays bounded.
+type store struct {
 	renders   cache[task, *decisions]
 	blocks    cache[yamlText, *block]
 	documents cache[string, document]
 	// parcels holds data by its ticket.
 	parcels cache[string, jinja.Value]
-	// size is about how many bytes the renders, blocks and documents hold.
+	// size is about how many bytes all that takes.
 	size atomic.Int64
 }
 
-// maxKept is the size past which a library keeps nothing more, and the next version starts afresh.
-const maxKept = 192 << 20
+const (
+	// fullSize is the size past which the next node starts a new store.
+	fullSize = 64 << 20
+	// maxSize is the size past which the nodes that are under way keep nothing more.
+	maxSize = 4 * fullSize
+)
+
+func (s *store) hasRoom() bool { return s.size.Load() < maxSize }
+
+// forOneNode returns the library with a store that stays the same.
+func (l *Library) forOneNode() *Library {
+	if latest := l.latest.Load(); latest == nil || latest.size.Load() > fullSize {
+		l.latest.CompareAndSwap(latest, new(store))
+	}
+	own := *l
+	own.store = l.latest.Load()
+	return &own
+}
 
 // Open returns the library of a model. It takes over the work of an earlier version's, which may be nil, if that still holds.
 func Open(m *model.Model, earlier *Library) *Library {
 	l := &Library{Roots: Find(m), model: m}
-	if earlier != nil && earlier.config == m.Config && maps.Equal(earlier.Roots, l.Roots) && earlier.hasRoom() && l.hasTemplatesOf(earlier) {
+	if earlier != nil && earlier.config == m.Config && maps.Equal(earlier.Roots, l.Roots) && l.hasTemplatesOf(earlier) {
 		l.shelves = earlier.shelves
 	} else {
 		l.shelves = &shelves{config: m.Config, grains: assumedGrains(m.Config)}
@@ -69,8 +92,6 @@ func (l *Library) NameOf(template *source.File) string {
 	name, _ := l.names.Load(template)
 	return name.(string)
 }
-
-func (s *shelves) hasRoom() bool { return s.size.Load() < maxKept }
 
 // hasTemplatesOf also makes each template an input of this version of the model.
 func (l *Library) hasTemplatesOf(earlier *Library) bool {

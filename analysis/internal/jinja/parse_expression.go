@@ -286,11 +286,11 @@ func (p *parser) filters(value expression) expression {
 }
 
 func (p *parser) dottedName() string {
-	name := p.name()
+	parts := []string{p.name()}
 	for p.accept(".") {
-		name += "." + p.name()
+		parts = append(parts, p.name())
 	}
-	return name
+	return strings.Join(parts, ".")
 }
 
 func (p *parser) filter(subject expression) expression {

@@ -174,7 +174,7 @@ func (r *Render) formatValue(v Value, flags, verb string) string {
 		return fmt.Sprintf("%"+strings.TrimLeft(flags, "0")+"s", r.Text(v))
 	case verb == "r":
 		return r.Repr(v)
-	case verb == "" || !strings.Contains("dixXofe", verb):
+	case !strings.ContainsAny(verb, "dixXofe"):
 		r.Stop("a format is not supported")
 	case !v.isNumber():
 		return r.Mismatch(aNumber, v).text
