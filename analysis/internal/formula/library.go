@@ -49,7 +49,7 @@ type store struct {
 
 const (
 	// fullSize is the size past which the next node starts a new store.
-	fullSize = 64 << 20
+	fullSize = 40 << 20
 	// maxSize is the size past which the nodes that are under way keep nothing more.
 	maxSize = 4 * fullSize
 )
