@@ -39,16 +39,11 @@ func newDeployer(library *formula.Library, nodes []*model.Node) deployer {
 // Deployed replaces the changes of values with those of the states and files that the formulas make. It is called while
 // the earlier file system is open, and hides what r.Secrecy does.
 func (r *Result) Deployed(ctx context.Context, current *model.Resolution, earlier source.FS) error {
-	after := newDeployer(formula.OpenForText(current.Model), current.Machines)
-	before := newDeployer(after.library, r.oldNodes)
-	// The formulas may have changed too, if the repository holds them.
-	if slices.ContainsFunc(slices.Collect(maps.Values(after.library.Roots)), func(root string) bool { return isVersioned(current.Model, root) }) {
-		then, err := model.Open(source.Overlay{FS: earlier}, model.Location{Root: current.Config.Root}, current.Setup)
-		if err != nil {
-			return err
-		}
-		before.library = formula.OpenForText(then)
+	then, now, err := librariesOf(current.Model, earlier)
+	if err != nil {
+		return err
 	}
+	before, after := newDeployer(then, r.oldNodes), newDeployer(now, current.Machines)
 	changed := map[string][]Change{}
 	for _, node := range r.Nodes {
 		changed[node.ID] = node.Changes
@@ -67,8 +62,28 @@ func (r *Result) Deployed(ctx context.Context, current *model.Resolution, earlie
 	return ctx.Err()
 }
 
-func isVersioned(m *model.Model, folder string) bool {
-	return source.Within(source.RepositoryOf(m.FS, m.Config.Root), folder)
+// librariesOf returns one library twice, unless the repository holds formulas, which may then have changed too.
+// Each has a model of its own, since one in which no class has changed goes on to read from the earlier file system.
+func librariesOf(m *model.Model, earlier source.FS) (then, now *formula.Library, err error) {
+	open := func(fsys source.Overlay) (*formula.Library, error) {
+		own, err := model.Open(fsys, model.Location{Root: m.Config.Root}, m.Setup)
+		if err != nil {
+			return nil, err
+		}
+		return formula.OpenForText(own), nil
+	}
+	now, err = open(m.FS)
+	if err != nil {
+		return nil, nil, err
+	}
+	repository := source.RepositoryOf(m.FS, m.Config.Root)
+	for _, root := range now.Roots {
+		if repository == "" || source.Within(repository, root) {
+			then, err = open(source.Overlay{FS: earlier})
+			return then, now, err
+		}
+	}
+	return now, now, nil
 }
 
 func (c Change) isAboutWholeNode() bool {

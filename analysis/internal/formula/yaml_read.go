@@ -68,6 +68,9 @@ var (
 	errOddKey    = errors.New("a key is no scalar")
 )
 
+// maxElementsPerByte bounds what aliases repeat.
+const maxElementsPerByte = 4
+
 type yamlReader struct {
 	yamlText
 	library *Library
@@ -93,7 +96,7 @@ func (r *yamlReader) isDoubtful(n *yaml.Node) bool {
 
 func (r *yamlReader) value(n *yaml.Node, depth int) jinja.Value {
 	r.count++
-	if r.count > yamldoc.MaxElements || depth > jinja.MaxDepth {
+	if r.count > maxElementsPerByte*len(r.text) || depth > jinja.MaxDepth {
 		r.err = errTooLarge
 	}
 	switch {

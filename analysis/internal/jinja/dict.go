@@ -30,6 +30,8 @@ type Dict struct {
 	entries []Entry
 	index   map[Key]int
 	source  Source
+	// sources is about how many lie below one another.
+	sources int
 	origin  *Path
 	isOpen  bool
 	// digest is zero unless the mapping is sealed.
@@ -180,7 +182,7 @@ func (d *Dict) Entries() []Entry {
 			entries[i].Value, _ = d.source.Get(key)
 		}
 	}
-	d.entries, d.source, d.isOpen = entries, nil, isOpen
+	d.entries, d.source, d.sources, d.isOpen = entries, nil, 0, isOpen
 	d.reindex()
 	return entries
 }

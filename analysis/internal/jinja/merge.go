@@ -60,7 +60,16 @@ func (r *Render) merge(into, upper *Dict) {
 			into.add(entry.Key, r.cover(entry.Value, over, isCovered, into.origin, entry.Key))
 		}
 	}
+	into.layOver(&lower, upper)
 	r.leave()
+}
+
+// layOver takes note that the mapping's source reads two others. It keeps the chain, and so the stack, short.
+func (d *Dict) layOver(one, other *Dict) {
+	d.sources = max(one.sources, other.sources) + 1
+	if d.sources > MaxDepth {
+		d.Entries()
+	}
 }
 
 // cover returns what a member comes to in a merge.
@@ -108,7 +117,10 @@ func (l *layers) Keys() ([]Key, bool) {
 	return union(lower, upper), isLowerOpen || isUpperOpen
 }
 
-func (l *layers) HasKeys() bool { return l.lower.HasKeys() || l.upper.HasKeys() }
+func (l *layers) HasKeys() bool {
+	l.render.Spend(1)
+	return l.lower.HasKeys() || l.upper.HasKeys()
+}
 
 // update sets each member of another mapping.
 func (r *Render) update(into, other *Dict) {
@@ -146,6 +158,7 @@ func (r *Render) Either(a, b Value) Value {
 		return a
 	case a.kind == Map && b.kind == Map:
 		joined := &Dict{source: &alternatives{r, r.Copy(a).Dict(), r.Copy(b).Dict()}, origin: a.Origin()}
+		joined.layOver(a.Dict(), b.Dict())
 		return joined.Value()
 	case a.kind == Undefined && b.kind == Undefined:
 		return a
@@ -185,4 +198,7 @@ func (a *alternatives) Get(key Key) (Value, bool) {
 
 func (a *alternatives) Keys() ([]Key, bool) { return (&layers{a.render, a.one, a.other, nil}).Keys() }
 
-func (a *alternatives) HasKeys() bool { return a.one.HasKeys() && a.other.HasKeys() }
+func (a *alternatives) HasKeys() bool {
+	a.render.Spend(1)
+	return a.one.HasKeys() && a.other.HasKeys()
+}

@@ -195,9 +195,13 @@ func (v Value) madeFrom(sources ...Value) Value {
 func (v Value) Thawed() Value {
 	switch v.kind {
 	case Map:
-		v.ref = &Dict{source: thawing{cmp.Or(v.Dict().untouched(), v.Dict())}, origin: v.Origin()}
+		v.ref = &Dict{source: thawing{cmp.Or(v.Dict().untouched(), v.Dict())}, origin: v.Origin(), sources: v.Dict().sources + 1}
 	case List, Tuple:
 		v.ref = &list{mapped(v.Items(), Value.Thawed)}
+	case Unknown:
+		if guess, isGuess := v.ref.(*Value); isGuess {
+			v.ref = new(guess.Thawed())
+		}
 	}
 	return v
 }
