@@ -43,7 +43,10 @@ type Finding struct {
 	// Subject tells apart the findings of one rule at one key, and stays the same when lines move.
 	Subject string
 	// Former is set where an earlier release had another rule or subject for the same fault, which its baselines hold.
-	Former  Name
+	Former Name
+	// Cause is the same for the findings that one edit would mend, and AsRelated is the finding as a place of another. See Fold.
+	Cause, AsRelated string
+
 	Related []Related
 	// Fixes are proposals. They are verified before anyone is offered them.
 	Fixes []Fix

@@ -27,7 +27,7 @@ func checkDuplicateKeys(p *FilePass) {
 		switch lost := lostPaths(repeat.Lost.Value, repeat.Kept.Value); {
 		case len(lost) == 0:
 			f.Message = fmt.Sprintf("%s is written twice; the one on line %d says nothing that this one does not", name, line)
-			f.Remedy, fix.Effect = "remove it", finding.Tidies
+			f.Severity, f.Remedy, fix.Effect = finding.Hint, "remove it", finding.Tidies
 		case lost[0] == "":
 			f.Message = fmt.Sprintf("%s is written twice, so its other value on line %d is lost", name, line)
 			f.Remedy = "keep the one that is meant"

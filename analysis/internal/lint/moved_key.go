@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"k8s-pillar-ls/analysis/internal/dialect/salt"
 	"k8s-pillar-ls/analysis/internal/finding"
 	"k8s-pillar-ls/analysis/internal/kubernetes"
+	"k8s-pillar-ls/analysis/internal/reclass"
 )
 
 var movedKey = &Rule{
@@ -33,10 +35,22 @@ func (c *section) checkKeysAreInPlace() {
 }
 
 func (c *section) reportMoved(key writtenKey, message, remedy string) {
-	if c.reading.Evidence == kubernetes.OldFormula {
-		remedy += " when you upgrade the formula"
+	f := c.Report(key.span, message, remedy)
+	f.Migrates = true
+	if c.formulaReadsFlatKeys() {
+		f.Severity = finding.Info
+		f.Remedy += " when you upgrade the formula"
 	}
-	c.Report(key.span, message, remedy).Migrates = true
+}
+
+// formulaReadsFlatKeys goes by the formula's states or, where only its service classes are at hand, by their engine.
+func (c *section) formulaReadsFlatKeys() bool {
+	if c.reading.Evidence != kubernetes.NoEvidence {
+		return c.reading.Evidence == kubernetes.OldFormula
+	}
+	return slices.ContainsFunc(c.Definitions(kubernetes.Path(kubernetes.Common, kubernetes.EngineKey)...), func(d reclass.Definition) bool {
+		return salt.FormulaOf(d.Entity.Name) == kubernetes.Formula
+	})
 }
 
 func (c *section) reportFlatKey(key writtenKey) {

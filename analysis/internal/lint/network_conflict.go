@@ -17,7 +17,10 @@ var networkConflict = &Rule{
 	Severity: finding.Warning,
 	Summary:  "network settings contradict each other",
 	Node:     checkConflicts,
-	Cluster:  checkClusterAgrees,
+	Cluster: func(p *ClusterPass) {
+		checkClusterAgrees(p)
+		checkPeersAgree(p)
+	},
 }
 
 const defaultPlugin = "default_plugin"
@@ -32,6 +35,8 @@ type choice struct {
 func checkConflicts(p *NodePass) {
 	sections := rolesOf(p)
 	for _, c := range sections {
+		c.checkServiceAddresses()
+		c.checkMemberLists()
 		if !c.chosen {
 			continue
 		}
@@ -147,9 +152,8 @@ func (c *section) checkContrailVersion() {
 }
 
 func (c *section) checkPodRanges() {
-	services := c.Get(kubernetes.Formula, kubernetes.Master, "service_addresses")
-	serviceRange, err := netip.ParsePrefix(services.Text())
-	if err != nil || services.IsSecret() {
+	services, serviceRange, isKnown := serviceRangeOf(c.NodePass)
+	if !isKnown {
 		return
 	}
 	for _, cni := range c.active {
@@ -164,7 +168,7 @@ func (c *section) checkPodRanges() {
 			}) {
 				f := c.conflict(pods, key, fmt.Sprintf("the pod range %s overlaps service_addresses, %s, so a pod may get a service's address", show(pods), serviceRange),
 					"give each a range of its own")
-				f.Related = append(f.Related, finding.Related{Span: services.Origin().Written().Span(), Message: "service_addresses is set here"})
+				relateServices(f, services)
 			}
 		}
 	}

@@ -26,11 +26,7 @@ func (f *failure) AppendIDs(ids []string) []string { return append(ids, model.ID
 
 // reportProblems reports the problems of the pass's kind. explain, if not nil, adds to each finding.
 func reportProblems(p *ModelPass, explain func(*ModelPass, *finding.Finding, *failure)) {
-	for _, f := range p.Findings {
-		if f.Rule == p.rule.Name {
-			p.adopt(f.Copy())
-		}
-	}
+	adoptCensusFindings(p)
 	for _, failure := range p.run.failures().byKind[reclass.ProblemKind(p.rule.Name)] {
 		explained := p.run.recall(p.rule, failure.Problem, revised, func(own *pass) any {
 			own.require(func(now *run) bool { return now.hasFailure(failure) })
@@ -41,6 +37,15 @@ func reportProblems(p *ModelPass, explain func(*ModelPass, *finding.Finding, *fa
 			return nil
 		})
 		p.findings = append(p.findings, explained.findings...)
+	}
+}
+
+// adoptCensusFindings reports what was found for the pass's rule while the nodes were listed.
+func adoptCensusFindings(p *ModelPass) {
+	for _, f := range p.Findings {
+		if f.Rule == p.rule.Name {
+			p.adopt(f.Copy())
+		}
 	}
 }
 

@@ -30,11 +30,15 @@ var shellVariable = regexp.MustCompile(`^(?:[A-Z_][A-Z0-9_]*|\d+|[@#*?].*|\w+(?:
 
 // explainUnresolved adds the likeliest cause and remedy to a missing reference.
 func explainUnresolved(p *ModelPass, f *finding.Finding, failure *failure) {
-	if failure.IsEarly {
-		explainEarly(f, failure)
+	if failure.Path == nil {
 		return
 	}
-	if failure.Path == nil {
+	nameCause(f, failure)
+	if failure.IsEarly {
+		explainEarly(f, failure)
+		if f.Severity == finding.Error {
+			suggestLackedClass(p, f, failure)
+		}
 		return
 	}
 	pillar, reference, path := failure.nodes[0].Pillar, failure.Reference, failure.Path
@@ -76,6 +80,17 @@ func explainUnresolved(p *ModelPass, f *finding.Finding, failure *failure) {
 		f.Remedy = "set it in the node or in one of its classes"
 		pointAtEntries(f, failure)
 		f.Related = append(f.Related, setters...)
+		suggestLackedClass(p, f, failure)
+		allowForAbsentFormulas(f, failure, len(setters) > 0)
+	}
+}
+
+// nameCause lets the uses of one missing value fold into one finding. A lone name is most often a shell's variable.
+func nameCause(f *finding.Finding, failure *failure) {
+	pillar := failure.nodes[0].Pillar
+	if len(failure.Path) > 1 && !failure.Reference.MayBeText() {
+		f.Cause = "value " + pillar.Options.JoinPath(failure.Path)
+		f.AsRelated = pillar.Options.JoinPath(pillar.ShownPath(failure.Reference, failure.Path)) + " is needed here too"
 	}
 }
 
@@ -146,7 +161,7 @@ func nearestPath(p *ModelPass, pillar *reclass.Pillar, path []string) []string {
 			}
 			// node01 is no slip for node02.
 			meant[i] = suggest.Nearest(name, value.Names())
-			if meant[i] == "" || withoutDigits(meant[i]) == withoutDigits(name) && len(meant[i]) == len(name) {
+			if meant[i] == "" || words.AreNumberedAlike(meant[i], name) && len(meant[i]) == len(name) {
 				return nil
 			}
 		}
@@ -157,13 +172,4 @@ func nearestPath(p *ModelPass, pillar *reclass.Pillar, path []string) []string {
 		return nil
 	}
 	return meant
-}
-
-func withoutDigits(name string) string {
-	return strings.Map(func(r rune) rune {
-		if '0' <= r && r <= '9' {
-			return -1
-		}
-		return r
-	}, name)
 }

@@ -14,10 +14,9 @@ func settersOf(p *ModelPass, path []string) []finding.Related {
 	type key string
 	return remember(p, key(strings.Join(path, "\x00")), func(p *ModelPass) (places []finding.Related) {
 		p.readPath(path)
-		for _, file := range p.run.firstSetters(path[:len(path)-1])[path[len(path)-1]] {
-			if file == nil {
-				continue
-			}
+		const mostShown = 2
+		files := p.run.allSetters(path[:len(path)-1])[path[len(path)-1]]
+		for _, file := range files[:min(len(files), mostShown)] {
 			what := "class"
 			if file.Role == model.NodeFile {
 				what = "node"
@@ -31,10 +30,10 @@ func settersOf(p *ModelPass, path []string) []finding.Related {
 	})
 }
 
-type filesByKey map[string][2]*model.File
+type filesByKey map[string][]*model.File
 
-// firstSetters goes through the files once for all keys of a mapping, since most that are missing are parameters.
-func (r *run) firstSetters(mapping []string) filesByKey {
+// allSetters goes through the files once for all keys of a mapping, since most that are missing are parameters.
+func (r *run) allSetters(mapping []string) filesByKey {
 	search, _ := r.keySetters.LoadOrStore(fmt.Sprintf("%q", mapping), sync.OnceValue(func() filesByKey {
 		found := filesByKey{}
 		for _, file := range r.Files() {
@@ -42,11 +41,7 @@ func (r *run) firstSetters(mapping []string) filesByKey {
 				continue
 			}
 			for name := range file.Content().Entity.KeysAt(mapping...) {
-				if files := found[name]; files[0] == nil {
-					found[name] = [2]*model.File{file}
-				} else if files[1] == nil {
-					found[name] = [2]*model.File{files[0], file}
-				}
+				found[name] = append(found[name], file)
 			}
 		}
 		return found

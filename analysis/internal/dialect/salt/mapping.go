@@ -83,8 +83,8 @@ func (o *derivation) readRule(entry reclass.Value) rule {
 	for _, item := range expressions {
 		if parts := comparison.FindStringSubmatch(item.Text()); parts != nil {
 			r.conditions = append(r.conditions, condition{subject: parts[1], wanted: parts[3], fact: factName(parts[1]), byPrefix: parts[2] == "startswith"})
-		} else if operator.MatchString(item.Text()) {
-			o.invalid(expression, "Salt knows no such operator in a condition", "write __equals__ or __startswith__")
+		} else {
+			o.checkCondition(item, expression)
 		}
 	}
 	return r
@@ -144,6 +144,7 @@ func (o *derivation) addStandIns(master *reclass.Pillar, cluster string) {
 	for entry := range master.Get("reclass", "storage", "class_mapping").Items() {
 		rules = append(rules, o.readRule(entry))
 	}
+	o.checkRules(rules)
 	domain := master.Get(domainPath...)
 	common := facts{"node_domain": {text: domain.Text()}}
 	if domain.Kind() != reclass.String {

@@ -17,14 +17,20 @@ const (
 	Mapping model.Origin = "mapping"
 )
 
-// InvalidNodeEntry is the rule for what keeps Salt from generating a node.
-const InvalidNodeEntry = "invalid-node-entry"
+const (
+	// InvalidNodeEntry is the rule for what keeps Salt from generating a node as it is meant.
+	InvalidNodeEntry = "invalid-node-entry"
+	// InvalidAddress is the rule for text that is meant as an address, and is none.
+	InvalidAddress = "invalid-address"
+)
 
 // A derivation works out what one Salt master generates, as salt-formula-reclass does.
 type derivation struct {
 	model.Offspring
 	// repeatedBytes is the size of the copies that the repeated entries have made so far.
 	repeatedBytes int
+	// reported holds pairs of a check and an entry.
+	reported map[[2]string]bool
 }
 
 var (
@@ -39,9 +45,10 @@ func derive(master *reclass.Pillar, cluster string) *model.Offspring {
 	if enabled := storage.Get("enabled"); storage.Kind() != reclass.Map || enabled.Kind().IsScalar() && !enabled.IsTrue() {
 		return nil
 	}
-	o := new(derivation)
+	o := &derivation{reported: map[[2]string]bool{}}
 	o.Late = clusterParams(master)
 	o.Yields = borrows(master, cluster)
+	o.checkStrays(storage)
 	o.addStorageNodes(storage)
 	o.addStandIns(master, cluster)
 	o.WrittenIn = sync.OnceValue(func() map[*source.File]bool {

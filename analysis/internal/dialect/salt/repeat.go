@@ -37,12 +37,17 @@ func (n instance) setParams(b *reclass.Builder) {
 		return
 	}
 	for spec := range n.params.Items() {
-		text := n.number(spec.Get("value").String(), spec)
-		for placeholder, list := range n.addresses {
-			text = strings.ReplaceAll(text, placeholder, list[n.index])
-		}
-		repeatedParam{spec, text}.set(b)
+		repeatedParam{spec, withoutUnicodeMarks(n.valueOf(spec))}.set(b)
 	}
+}
+
+// valueOf returns what a member of repeat:params comes to for this copy.
+func (n instance) valueOf(spec reclass.Value) string {
+	text := n.number(spec.Get("value").String(), spec)
+	for placeholder, list := range n.addresses {
+		text = strings.ReplaceAll(text, placeholder, list[n.index])
+	}
+	return text
 }
 
 // number puts the copy's number into text, as spec says to count.
@@ -79,7 +84,7 @@ func integer(value reclass.Value, fallback int) int {
 func (o *derivation) repeat(entry reclass.Value, symbol string) []instance {
 	repeat := entry.Get("repeat")
 	count, ok := o.repeatCount(repeat)
-	if !ok || !o.affordCopies(entry, count) {
+	if !ok || !o.affordCopies(entry, count, repeat.Get("count")) {
 		return nil
 	}
 	addresses := map[string][]string{}
@@ -107,18 +112,29 @@ func (o *derivation) repeat(entry reclass.Value, symbol string) []instance {
 		instances[i] = instance{repetition: shared, index: i}
 		instances[i].host = instances[i].number(name, repeat)
 	}
+	o.checkRepeat(entry)
+	o.checkRepeatedAddresses(instances)
 	return instances
 }
 
 // affordCopies reports whether the master may make so many more copies of an entry.
-func (o *derivation) affordCopies(entry reclass.Value, count int) bool {
+func (o *derivation) affordCopies(entry reclass.Value, count int, cause reclass.Value) bool {
 	bytes := count * entry.Bulk()
 	if o.repeatedBytes+bytes > maxRepeatedBytes {
-		o.exceed(entry.Get("repeat", "count"), fmt.Sprintf("this count takes the Salt master's copies past the limit of %d MB", maxRepeatedBytes/1_000_000))
+		o.exceed(cause, fmt.Sprintf("this count takes the Salt master's copies past the limit of %d MB", maxRepeatedBytes/1_000_000))
 		return false
 	}
 	o.repeatedBytes += bytes
 	return true
+}
+
+// affordSharing is affordCopies for an entry that adds to a node, and so to all that share its mappings. node may be nil.
+func (o *derivation) affordSharing(node *storageNode, entry reclass.Value) bool {
+	if node == nil || node.repeated.repetition == nil {
+		return true
+	}
+	count := max(node.params.reach(), node.parameters.reach())
+	return !hasAnyKey(entry, "params", "parameters") || o.affordCopies(entry, count, node.entries[0].Get("repeat", "count"))
 }
 
 func (o *derivation) exceed(at reclass.Value, cause string) {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s-pillar-ls/analysis/internal/finding"
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/reclass"
 )
@@ -16,6 +15,8 @@ type storageNode struct {
 	// entries are in order; a later one overrides the keys of the earlier.
 	entries []reclass.Value
 	classes []reclass.Value
+	// params and parameters are nil if no entry has them.
+	params, parameters *layers
 	// repeated holds what repeat:params gives this copy.
 	repeated instance
 }
@@ -23,13 +24,18 @@ type storageNode struct {
 func (o *derivation) addStorageNodes(storage reclass.Value) {
 	var nodes []*storageNode
 	byHost := map[string]*storageNode{}
-	add := func(host string, entry reclass.Value) *storageNode {
+	add := func(host string, entry reclass.Value, params, parameters *layers) *storageNode {
 		if byHost[host] == nil {
 			byHost[host] = &storageNode{host: host}
 			nodes = append(nodes, byHost[host])
 		}
-		byHost[host].entries = append(byHost[host].entries, entry)
-		return byHost[host]
+		node := byHost[host]
+		o.checkIsOneMachine(node, entry)
+		if len(node.entries) == 0 || node.entries[len(node.entries)-1] != entry {
+			node.entries = append(node.entries, entry)
+		}
+		node.params, node.parameters = node.params.merge(params), node.parameters.merge(parameters)
+		return node
 	}
 	symbol := "<<count>>"
 	if own := storage.Get("repeat_count_replace_symbol"); own.Kind() == reclass.String {
@@ -37,13 +43,18 @@ func (o *derivation) addStorageNodes(storage reclass.Value) {
 	}
 
 	for entry := range storage.Get("node").Items() {
+		params, parameters := layersOf(entry.Get("params")), layersOf(entry.Get("parameters"))
+		o.checkQuirks(entry)
 		switch name := entry.Get("name"); {
 		case name.Kind().IsUnsure() || len(nodes) > model.MaxNodes:
 			o.Underived++
 		case !name.Kind().IsScalar():
+			o.checkNameless(entry, storage.Get("node"))
 		case !o.isWellFormed(entry):
+		case !o.affordSharing(byHost[name.Text()], entry):
 		case !entry.Get("repeat").Exists():
-			node := add(name.Text(), entry)
+			node := add(name.Text(), entry, params, parameters)
+			o.checkOverride(node, entry)
 			node.classes = append(node.classes, entry.Get("classes"))
 		default:
 			instances := o.repeat(entry, symbol)
@@ -51,8 +62,11 @@ func (o *derivation) addStorageNodes(storage reclass.Value) {
 				o.invalid(name.Origin(), "every copy of this repeated entry has the same name, so Salt makes one node", "put "+symbol+" in the name")
 			}
 			for _, instance := range instances {
-				node := add(instance.host, entry)
-				node.classes, node.repeated = []reclass.Value{entry.Get("classes")}, instance
+				node := add(instance.host, entry, params, parameters)
+				node.repeated = instance
+				if classes := entry.Get("classes"); classes.Exists() {
+					node.classes = []reclass.Value{classes}
+				}
 			}
 		}
 	}
@@ -65,9 +79,14 @@ func (o *derivation) isWellFormed(entry reclass.Value) bool {
 	for _, member := range []struct {
 		key  string
 		kind reclass.Kind
-	}{{"classes", reclass.List}, {"params", reclass.Map}} {
-		if value := entry.Get(member.key); value.Exists() && !value.Kind().IsUnsure() && value.Kind() != member.kind && value.IsTrue() {
-			o.invalid(value, fmt.Sprintf("%s of entry %s is %s, and Salt needs %s", member.key, entry.Name(), value.Kind(), member.kind), "")
+	}{{"classes", reclass.List}, {"params", reclass.Map}, {"parameters", reclass.Map}} {
+		value := entry.Get(member.key)
+		if !isOtherThan(value, member.kind) {
+			continue
+		}
+		o.invalid(value, fmt.Sprintf("%s of entry %s is %s, and Salt needs %s", member.key, entry.Name(), value.Kind(), member.kind), "")
+		// With an empty one, it is still plain which node is meant.
+		if value.IsTrue() {
 			return false
 		}
 	}
@@ -97,9 +116,7 @@ func (o *derivation) addStorageNode(node *storageNode) {
 }
 
 func (o *derivation) invalid(at reclass.Value, message, remedy string) {
-	if span := at.Written().Span(); span.File != nil {
-		o.Findings = append(o.Findings, finding.New(InvalidNodeEntry, span, message, remedy))
-	}
+	o.report(at, "", message, remedy)
 }
 
 func (n *storageNode) get(key string) reclass.Value {
@@ -125,28 +142,33 @@ func (n *storageNode) build(b *reclass.Builder) *reclass.Entity {
 			b.Need(params)
 			b.MarkPartial()
 		}
-		for param := range entry.Get("params").Items() {
-			setRetyped(b, []string{Param, param.Name()}, param)
-		}
 	}
+	n.params.eachMember(func(name string, values []reclass.Value) {
+		path := []string{Param, name}
+		if only := values[0]; only.Kind() == reclass.String {
+			b.SetYAML(path, withoutUnicodeMarks(only.Text()), only)
+		} else {
+			setMerged(b, path, values)
+		}
+	})
 	n.repeated.setParams(b)
 
-	kernel := "linux"
-	if own := n.get("kernel"); own.Kind() == reclass.String {
-		kernel = own.Text()
-	}
+	kernel := kernelOf(n.get("kernel"))
 	b.SetYAML([]string{kernel, "system", "name"}, n.host, n.get("name"))
 	setSystem(b, kernel, "domain", n.get("domain"), "")
 	setSystem(b, kernel, "cluster", n.get("cluster"), "default")
 	setSystem(b, kernel, "environment", n.get("environment"), "prd")
 
 	// The template writes these last, so a key that it has already written is replaced whole.
-	for _, entry := range n.entries {
-		for parameter := range entry.Get("parameters").Items() {
-			setRetyped(b, []string{parameter.Name()}, parameter)
-		}
-	}
+	n.parameters.eachMember(func(name string, values []reclass.Value) { setMerged(b, []string{name}, values) })
 	return b.Entity()
+}
+
+func kernelOf(own reclass.Value) string {
+	if own.Kind() == reclass.String {
+		return own.Text()
+	}
+	return "linux"
 }
 
 func pad(number, digits int) string {

@@ -12,6 +12,7 @@ parameters:
           domain: ${_param:cluster_domain}
           classes:
           - cluster.prod.kubernetes.compute
+          params: {}
           repeat:
             count: 3
             digits: 2
