@@ -55,8 +55,11 @@ func MayBeFaulty(text string) bool {
 	if text == "" || len(text) > longest {
 		return false
 	}
-	_, host, _ := strings.Cut(text, "://")
-	return startsWithDigit(text) || startsWithDigit(host) || strings.Contains(text, "::")
+	if startsWithDigit(text) && strings.Count(text, ".") >= 2 {
+		return true
+	}
+	_, rest, _ := strings.Cut(text, ":")
+	return strings.HasPrefix(rest, "//") && startsWithDigit(rest[len("//"):]) || rest != "" && text[0] != '$' && strings.Contains(text, "::")
 }
 
 func startsWithDigit(text string) bool { return text != "" && '0' <= text[0] && text[0] <= '9' }

@@ -10,7 +10,6 @@ import (
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/reclass"
 	"k8s-pillar-ls/analysis/internal/source"
-	"k8s-pillar-ls/analysis/internal/yamldoc"
 )
 
 var foreignCluster = &Rule{
@@ -82,23 +81,11 @@ func checkIncludesStayHome(p *FilePass) {
 			reportForeignClass(p, entry.Element.Span(), entry.Name, twin)
 		}
 	}
-	if p.Parameters().Get("reclass", "storage") == nil {
-		return
+	for _, item := range salt.StorageClasses(p.Content) {
+		if twin := twinOf(p, own, item.Text); twin != nil && !p.run.HasMachines(twin) {
+			reportForeignClass(p, item.Span(), item.Text, twin)
+		}
 	}
-	salt.WalkStorage(p.Content, func(path []string, step yamldoc.Step) {
-		if step.Value.Kind != yamldoc.List || !salt.IsStorageClasses(path) {
-			return
-		}
-		for item := range step.Value.Items() {
-			if twin := twinOf(p, own, item.Text); twin != nil && !isOnOwnNodes(p, twin) {
-				reportForeignClass(p, item.Span(), item.Text, twin)
-			}
-		}
-	})
-}
-
-func isOnOwnNodes(p *FilePass, class *model.File) bool {
-	return class == p.file || p.run.HasMachines(class)
 }
 
 // twinOf returns a cluster's own counterpart of another cluster's class, or nil.

@@ -31,7 +31,7 @@ func checkAddress(p *FilePass, steps []yamldoc.Step) {
 	switch text := value.Text; {
 	case address.MayBeFaulty(text):
 		fault = address.Fault(innermostKey(steps), text)
-	case strings.Contains(text, "}.") && !strings.HasSuffix(text, "}"):
+	case strings.HasPrefix(text, "$") && isDigit(text[len(text)-1]):
 		if parts := lastPartAfterReference.FindStringSubmatch(text); parts != nil && address.IsKey(innermostKey(steps)) {
 			fault = address.FaultOfPart(parts[1])
 		}
@@ -40,6 +40,8 @@ func checkAddress(p *FilePass, steps []yamldoc.Step) {
 		p.Report(value.Span(), "this is no address: "+fault, "correct it")
 	}
 }
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // innermostKey returns the key of a value, or of the list that it is in.
 func innermostKey(steps []yamldoc.Step) string {

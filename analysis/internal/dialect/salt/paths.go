@@ -34,6 +34,20 @@ func IsStorageClasses(path []string) bool {
 	return kind == "node" && slices.Equal(part, []string{"classes"}) || kind == "class_mapping" && len(part) == 2 && part[0] == "node_class"
 }
 
+// StorageClasses returns the items of each list in a file for which IsStorageClasses holds.
+func StorageClasses(content *model.Content) (items []*yamldoc.Element) {
+	storage := content.Parameters().Get("reclass", "storage")
+	for _, entry := range storage.Get("node").Pairs() {
+		items = slices.AppendSeq(items, entry.Get("classes").Items())
+	}
+	for _, rule := range storage.Get("class_mapping").Pairs() {
+		for _, list := range rule.Get("node_class").Pairs() {
+			items = slices.AppendSeq(items, list.Items())
+		}
+	}
+	return items
+}
+
 // WalkStorage calls visit for everything that a file writes under reclass:storage, with its path.
 func WalkStorage(content *model.Content, visit func(path []string, step yamldoc.Step)) {
 	content.Parameters().Get("reclass", "storage").Walk(func(steps []yamldoc.Step) {
