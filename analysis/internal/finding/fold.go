@@ -1,46 +1,44 @@
 package finding
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // mostFolded bounds the related places that folding adds to one finding.
 const mostFolded = 10
 
-// Fold makes one finding of those that have one Cause on some node, and returns the others as hints. Both lists keep
-// their order. It comes after ignore comments, paths and the baseline, which all go by the single places.
-func Fold(findings []*Finding) (folded, others []*Finding) {
+// Fold returns the findings with one speaking for all that have its Cause on some node. The others become hints.
+// It comes after ignore comments, paths and the baseline, which all go by the single places.
+func Fold(findings []*Finding) []*Finding {
 	byCause := map[string][]*Finding{}
 	for _, f := range findings {
 		if f.Cause != "" && f.Severity > Hint {
 			byCause[f.Cause] = append(byCause[f.Cause], f)
 		}
 	}
-	// What is folded into another maps to nil.
 	replacements := map[*Finding]*Finding{}
 	for _, alike := range byCause {
 		for _, group := range groupByNodes(alike) {
 			for _, f := range group {
-				replacements[f] = nil
+				replacements[f] = f.AsHint()
 			}
-			leader := slices.MaxFunc(group, func(a, b *Finding) int { return int(a.Severity) - int(b.Severity) })
+			leader := slices.MaxFunc(group, func(a, b *Finding) int { return cmp.Compare(a.Severity, b.Severity) })
 			replacements[leader] = leader.with(group)
 		}
 	}
-	if len(replacements) == 0 {
-		return findings, nil
+	folded := make([]*Finding, len(findings))
+	for i, f := range findings {
+		folded[i] = cmp.Or(replacements[f], f)
 	}
-	for _, f := range findings {
-		switch replacement, isGrouped := replacements[f]; {
-		case !isGrouped:
-			folded = append(folded, f)
-		case replacement != nil:
-			folded = append(folded, replacement)
-		default:
-			hint := f.Copy()
-			hint.Severity = Hint
-			others = append(others, hint)
-		}
-	}
-	return folded, others
+	return folded
+}
+
+// AsHint returns a copy of the finding that is only a hint.
+func (f *Finding) AsHint() *Finding {
+	hint := f.Copy()
+	hint.Severity = Hint
+	return hint
 }
 
 // groupByNodes puts each finding with the first one that has a node in common with it.

@@ -21,8 +21,7 @@ func (r *Result) SoftenLibraries(findings []*finding.Finding, asked []string) []
 			folders = r.librariesBesides(asked)
 		}
 		if slices.ContainsFunc(folders, func(folder string) bool { return source.Within(folder, f.Span.File.Path) }) {
-			findings[i] = f.Copy()
-			findings[i].Severity = finding.Hint
+			findings[i] = f.AsHint()
 		}
 	}
 	return findings
