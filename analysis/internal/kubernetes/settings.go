@@ -19,6 +19,13 @@ type Setting struct {
 	Members []*Setting
 }
 
+// SettingOf returns a value that is written in one place as a setting.
+func SettingOf(value reclass.Value) *Setting {
+	setting := &Setting{Name: value.Name()}
+	setting.overlay(nil, value)
+	return setting
+}
+
 // Member returns the named member, or nil. s may be nil.
 func (s *Setting) Member(name string) *Setting {
 	if s == nil {

@@ -74,9 +74,6 @@ func checkHosts(site []*NodePass, reported map[netip.Addr]bool) {
 	for _, node := range site {
 		hosts := node.Get("linux", "network", "host")
 		last := hosts.Written().Key
-		if last != nil {
-			node.pointInto(last.File)
-		}
 		if hosts.Kind() != reclass.Map || seen[last] {
 			continue
 		}

@@ -36,7 +36,7 @@ func checkAddress(p *FilePass, steps []yamldoc.Step) {
 			fault = address.FaultOfPart(parts[1])
 		}
 	}
-	if fault != "" && !isInNetworkSection(steps) {
+	if fault != "" && !isLeftToSchema(steps) {
 		p.Report(value.Span(), "this is no address: "+fault, "correct it")
 	}
 }
@@ -53,8 +53,8 @@ func innermostKey(steps []yamldoc.Step) string {
 	return ""
 }
 
-// isInNetworkSection reports whether a value is left to network-schema.
-func isInNetworkSection(steps []yamldoc.Step) bool {
+// isLeftToSchema reports whether network-schema checks a value. For that, a host may be any name.
+func isLeftToSchema(steps []yamldoc.Step) bool {
 	var path []string
 	for _, step := range steps {
 		if step.Key != nil {
@@ -62,5 +62,5 @@ func isInNetworkSection(steps []yamldoc.Step) bool {
 		}
 	}
 	_, _, isIn := kubernetes.Split(path)
-	return isIn
+	return isIn && innermostKey(steps) != "host"
 }

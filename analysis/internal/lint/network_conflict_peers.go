@@ -28,7 +28,9 @@ func checkPeersAgree(p *ClusterPass) {
 		if masters == nil {
 			continue
 		}
-		checkCalicoPools(site, masters[0])
+		for _, node := range site {
+			checkCalicoPools(node, masters[max(slices.Index(masters, node), 0)])
+		}
 		for _, pool := range pools {
 			checkAPIPort(pool, masters, site)
 			checkEtcdAgrees(pool, masters)
@@ -115,11 +117,36 @@ func calicoEtcdOf(node *NodePass, role string) *kubernetes.Setting {
 	return nil
 }
 
+// etcdOfMaster falls back on the API server's etcd, if that has a member in common with the pool's. It may return nil.
+func etcdOfMaster(master *NodePass, poolHosts []string) *kubernetes.Setting {
+	if own := calicoEtcdOf(master, kubernetes.Master); own != nil {
+		return own
+	}
+	etcd := master.Get(kubernetes.Formula, kubernetes.Master, "etcd")
+	if !slices.ContainsFunc(hostsOf(etcd.Get("members")), func(host string) bool { return slices.Contains(poolHosts, host) }) {
+		return nil
+	}
+	return kubernetes.SettingOf(etcd)
+}
+
 func checkEtcdAgrees(pool *NodePass, masters []*NodePass) {
-	own, theirs := calicoEtcdOf(pool, kubernetes.Pool), calicoEtcdOf(masters[0], kubernetes.Master)
-	ownHosts, theirHosts := hostsOf(own.Get("members")), hostsOf(theirs.Get("members"))
-	if ownHosts == nil || theirHosts == nil {
+	own := calicoEtcdOf(pool, kubernetes.Pool)
+	ownHosts := hostsOf(own.Get("members"))
+	if ownHosts == nil {
 		return
+	}
+	// A site may have several Kubernetes clusters, so any master that agrees will do.
+	var theirs *kubernetes.Setting
+	var theirHosts []string
+	for _, master := range masters {
+		theirs = etcdOfMaster(master, ownHosts)
+		theirHosts = hostsOf(theirs.Get("members"))
+		if theirHosts == nil {
+			return
+		}
+		if slices.Equal(ownHosts, theirHosts) {
+			break
+		}
 	}
 	if !slices.Equal(ownHosts, theirHosts) {
 		at := own.Get("members")
@@ -166,7 +193,7 @@ func (c *section) checkMemberLists() {
 	}
 }
 
-// checkMembersDiffer reports a member of etcd that two classes list, since reclass joins their lists.
+// checkMembersDiffer reports a member of etcd that is listed twice, most often because reclass joins the lists of two classes.
 func checkMembersDiffer(node *NodePass, members reclass.Value) {
 	if members.Kind() != reclass.List || members.Len() < 2 {
 		return
@@ -184,13 +211,21 @@ func checkMembersDiffer(node *NodePass, members reclass.Value) {
 			continue
 		}
 		at, earlier := host.Written().Span(), first.Written().Span()
-		if at.File == earlier.File {
+		if at.File == nil || earlier.File == nil {
 			continue
 		}
-		f := node.Report(at, "this list is appended to an inherited one, so the node has a member of etcd twice",
-			fmt.Sprintf("write %smembers to replace the inherited list", node.Options().OverridePrefix))
+		message := "this list is appended to an inherited one, so the node has a member of etcd twice"
+		remedy := fmt.Sprintf("write %smembers to replace the inherited list", node.Options().OverridePrefix)
+		if at.File == earlier.File {
+			// On a single machine, the parameters of three members may all come to its address.
+			if at.Text() != earlier.Text() {
+				continue
+			}
+			message, remedy = "this list has a member of etcd twice", "give each member its own host"
+		}
+		f := node.Report(at, message, remedy)
 		f.Subject = "member twice"
-		f.Related = []finding.Related{{Span: earlier, Message: "the inherited member"}}
+		f.Related = []finding.Related{{Span: earlier, Message: "it is first listed here"}}
 		if node.IsMachine() {
 			f.Affects(finding.NodeIDs{node.ID()})
 		}

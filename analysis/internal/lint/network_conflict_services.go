@@ -54,29 +54,25 @@ func (c *section) checkServiceAddresses() {
 	}
 }
 
-// checkCalicoPools looks at the pod ranges that a site's etcd is given at its set-up.
-func checkCalicoPools(site []*NodePass, master *NodePass) {
-	services, serviceRange, isKnown := serviceRangeOf(master)
-	if !isKnown {
-		return
-	}
-	for _, node := range site {
-		for entry := range node.Get("etcd", "server", "setup").Items() {
-			value := entry.Get("value")
-			match := calicoPool.FindStringSubmatch(value.Text())
-			if match == nil || !strings.HasPrefix(entry.Get("key").Text(), "/calico/") {
-				continue
-			}
-			if podRange, err := netip.ParsePrefix(match[1]); err != nil || !podRange.Overlaps(serviceRange) {
-				continue
-			}
-			f := node.Report(firstPartOf(node, value).Origin().Written().Span(),
-				fmt.Sprintf("the pod range that etcd gives calico overlaps service_addresses, %s, so a pod may get a service's address", serviceRange),
-				"give each a range of its own")
-			f.Subject = "etcd pool"
-			f.Affects(finding.NodeIDs{node.ID()})
-			relateServices(f, services)
+// checkCalicoPools looks at the pod ranges that a node gives its etcd at the set-up.
+func checkCalicoPools(node, master *NodePass) {
+	for entry := range node.Get("etcd", "server", "setup").Items() {
+		value := entry.Get("value")
+		match := calicoPool.FindStringSubmatch(value.Text())
+		if match == nil || !strings.HasPrefix(entry.Get("key").Text(), "/calico/") {
+			continue
 		}
+		services, serviceRange, isKnown := serviceRangeOf(master)
+		podRange, err := netip.ParsePrefix(match[1])
+		if !isKnown || err != nil || !podRange.Overlaps(serviceRange) {
+			continue
+		}
+		f := node.Report(firstPartOf(node, value).Origin().Written().Span(),
+			fmt.Sprintf("the pod range that etcd gives calico overlaps service_addresses, %s, so a pod may get a service's address", serviceRange),
+			"give each a range of its own")
+		f.Subject = "etcd pool"
+		f.Affects(finding.NodeIDs{node.ID()})
+		relateServices(f, services)
 	}
 }
 

@@ -16,15 +16,20 @@ func LibraryFolders(m *model.Model) []string {
 	if repository := source.RepositoryOf(m.FS, m.Config.Root); repository != "" && repository != m.Config.Root {
 		folders = append(folders, submodulesIn(m, repository)...)
 	}
-	// A model without clusters may well keep classes of its own under the name service.
-	hasClusters := m.HasClassesUnder(clusterTree)
-	installed, _ := m.FS.RealPath(ServiceFolder(m))
 	for _, folder := range Formulas(m) {
-		if target, _ := m.FS.RealPath(folder); hasClusters || filepath.Dir(target) != installed {
+		// A model without clusters may well keep classes of its own under the name service.
+		if m.HasClassesUnder(clusterTree) || isKeptElsewhere(m, folder) {
 			folders = append(folders, folder)
 		}
 	}
 	return folders
+}
+
+// isKeptElsewhere reports whether a formula's service classes come from a link or a configured checkout.
+func isKeptElsewhere(m *model.Model, folder string) bool {
+	installed, _ := m.FS.RealPath(ServiceFolder(m))
+	target, _ := m.FS.RealPath(folder)
+	return filepath.Dir(target) != installed
 }
 
 // submodulesIn leaves out one that holds the model, or its clusters.
