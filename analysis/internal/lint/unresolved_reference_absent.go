@@ -43,9 +43,10 @@ func allowForAbsentFormulas(f *finding.Finding, failure *failure, isSetForOthers
 
 func isParameter(path []string) bool { return len(path) == 2 && path[0] == salt.Param }
 
+// absentFormulasOf leaves out the classes that reclass is told to skip, since it then fails on the node as it is.
 func absentFormulasOf(node *model.Node) (formulas []string) {
 	for _, include := range node.Pillar.Absent() {
-		if formula := salt.FormulaOf(include.Name); formula != "" && !include.IsSecret {
+		if formula := salt.FormulaOf(include.Name); formula != "" && !include.IsSecret && !include.Ignored {
 			formulas = append(formulas, formula)
 		}
 	}
