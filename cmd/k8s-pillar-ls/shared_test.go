@@ -67,7 +67,7 @@ func TestSharedLabFindings(t *testing.T) {
 	t.Parallel()
 	lab := shared(t, "models/lab")
 	places, broken := map[string]map[string]bool{}, map[string]bool{}
-	for _, f := range runJSON[checkOutput](t, lab, "check").Findings {
+	for _, f := range runJSON[checkOutput](t, lab, "check", "--hints").Findings {
 		if places[f.Rule] == nil {
 			places[f.Rule] = map[string]bool{}
 		}

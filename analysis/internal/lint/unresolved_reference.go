@@ -81,7 +81,7 @@ func explainUnresolved(p *ModelPass, f *finding.Finding, failure *failure) {
 		pointAtEntries(f, failure)
 		f.Related = append(f.Related, setters...)
 		suggestLackedClass(p, f, failure)
-		allowForAbsentFormulas(f, failure, len(setters) > 0)
+		allowForAbsentFormulas(p, f, failure, len(setters) > 0)
 	}
 }
 

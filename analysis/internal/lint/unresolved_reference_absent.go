@@ -13,13 +13,13 @@ import (
 
 // allowForAbsentFormulas lowers a missing parameter that a service class outside the checkout may set.
 // Formulas name nearly all their parameters after themselves, and leave to the model what it sets for other nodes.
-func allowForAbsentFormulas(f *finding.Finding, failure *failure, isSetForOthers bool) {
+func allowForAbsentFormulas(p *ModelPass, f *finding.Finding, failure *failure, isSetForOthers bool) {
 	if !isParameter(failure.Path) {
 		return
 	}
 	owner, isOwned := "", true
 	for _, node := range failure.nodes {
-		formulas := absentFormulasOf(node)
+		formulas := absentFormulasOf(p.Config.Reclass, node)
 		if formulas == nil {
 			return
 		}
@@ -43,10 +43,15 @@ func allowForAbsentFormulas(f *finding.Finding, failure *failure, isSetForOthers
 
 func isParameter(path []string) bool { return len(path) == 2 && path[0] == salt.Param }
 
-// absentFormulasOf leaves out the classes that reclass is told to skip, since it then fails on the node as it is.
-func absentFormulasOf(node *model.Node) (formulas []string) {
+// absentFormulasOf leaves out the classes that the checkout's own options skip, since reclass then fails here too.
+// A Salt master that skips missing classes still has its formulas.
+func absentFormulasOf(options *reclass.Options, node *model.Node) (formulas []string) {
 	for _, include := range node.Pillar.Absent() {
-		if formula := salt.FormulaOf(include.Name); formula != "" && !include.IsSecret && !include.Ignored {
+		formula := salt.FormulaOf(include.Name)
+		if formula == "" || include.IsSecret {
+			continue
+		}
+		if isSkipped, _ := options.IgnoresMissing(include.Name); !isSkipped {
 			formulas = append(formulas, formula)
 		}
 	}
