@@ -49,6 +49,17 @@ func Fault(key, text string) string {
 	return ""
 }
 
+// MayBeIn is a quick test of whether a whole file has anything like an address.
+func MayBeIn(text string) bool {
+	for rest := text; rest != ""; {
+		_, rest, _ = strings.Cut(rest, ".")
+		if startsWithDigit(rest) {
+			return true
+		}
+	}
+	return strings.Contains(text, "::")
+}
+
 // MayBeFaulty is a quick first test, which most text fails.
 func MayBeFaulty(text string) bool {
 	const longest = 200

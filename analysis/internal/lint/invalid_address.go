@@ -16,11 +16,17 @@ var invalidAddress = &Rule{
 	Name:     salt.InvalidAddress,
 	Severity: finding.Warning,
 	Summary:  "text is meant as an address or range, and is none",
-	File:     func(p *FilePass) { p.EachValue(func(steps []yamldoc.Step) { checkAddress(p, steps) }) },
+	File:     checkAddresses,
 	Model:    adoptCensusFindings,
 }
 
 var lastPartAfterReference = regexp.MustCompile(`^\$\{[^{}]+\}\.(\d+)(?:/\d+)?$`)
+
+func checkAddresses(p *FilePass) {
+	if address.MayBeIn(p.Doc.File.Text) {
+		p.EachValue(func(steps []yamldoc.Step) { checkAddress(p, steps) })
+	}
+}
 
 func checkAddress(p *FilePass, steps []yamldoc.Step) {
 	value := steps[len(steps)-1].Value

@@ -8,7 +8,6 @@ import (
 	"k8s-pillar-ls/analysis/internal/dialect/salt"
 	"k8s-pillar-ls/analysis/internal/finding"
 	"k8s-pillar-ls/analysis/internal/kubernetes"
-	"k8s-pillar-ls/analysis/internal/reclass"
 )
 
 var movedKey = &Rule{
@@ -48,9 +47,8 @@ func (c *section) formulaReadsFlatKeys() bool {
 	if c.reading.Evidence != kubernetes.NoEvidence {
 		return c.reading.Evidence == kubernetes.OldFormula
 	}
-	return slices.ContainsFunc(c.Definitions(kubernetes.Path(kubernetes.Common, kubernetes.EngineKey)...), func(d reclass.Definition) bool {
-		return salt.FormulaOf(d.Entity.Name) == kubernetes.Formula
-	})
+	written := c.Get(kubernetes.Path(kubernetes.Common, kubernetes.EngineKey)...).Written().KeySpan().File
+	return written != nil && salt.FormulaOf(c.run.File(written.Path).Name) == kubernetes.Formula
 }
 
 func (c *section) reportFlatKey(key writtenKey) {

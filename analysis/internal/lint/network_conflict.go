@@ -18,8 +18,10 @@ var networkConflict = &Rule{
 	Summary:  "network settings contradict each other",
 	Node:     checkConflicts,
 	Cluster: func(p *ClusterPass) {
-		checkClusterAgrees(p)
-		checkPeersAgree(p)
+		for _, site := range p.Sites() {
+			checkClusterAgrees(p, site)
+			checkPeersAgree(site)
+		}
 	},
 }
 
@@ -175,7 +177,7 @@ func (c *section) checkPodRanges() {
 }
 
 // checkClusterAgrees reports the nodes that run other CNIs than most of their cluster.
-func checkClusterAgrees(p *ClusterPass) {
+func checkClusterAgrees(p *ClusterPass, machines []*NodePass) {
 	if p.Name == "" {
 		return
 	}
@@ -186,7 +188,7 @@ func checkClusterAgrees(p *ClusterPass) {
 	var members []member
 	sizes := map[string]int{}
 	p.readPath([]string{kubernetes.Formula})
-	for node := range p.Machines() {
+	for _, node := range machines {
 		if choices := choicesOf(rolesOf(node)); choices != nil && !rolesDiffer(choices) {
 			members = append(members, member{node.ID(), kubernetes.Spell(choices[0].cnis), choices[0]})
 			sizes[members[len(members)-1].cnis]++

@@ -13,28 +13,28 @@ import (
 
 // This file compares what a pool expects of the API server and of etcd with what its masters have.
 
-func checkPeersAgree(p *ClusterPass) {
-	for _, site := range p.Sites() {
-		var masters, pools []*NodePass
-		for _, node := range site {
-			checkMembersDiffer(node, node.Get("etcd", "server", "members"))
-			if hasRole(node, kubernetes.Master) {
-				masters = append(masters, node)
-			}
-			if hasRole(node, kubernetes.Pool) {
-				pools = append(pools, node)
-			}
+func checkPeersAgree(site []*NodePass) {
+	var masters, pools []*NodePass
+	var calicoEtcds []*kubernetes.Setting
+	for _, node := range site {
+		checkMembersDiffer(node, node.Get("etcd", "server", "members"))
+		if hasRole(node, kubernetes.Master) {
+			masters = append(masters, node)
+			calicoEtcds = append(calicoEtcds, calicoEtcdOf(node, kubernetes.Master))
 		}
-		if masters == nil {
-			continue
+		if hasRole(node, kubernetes.Pool) {
+			pools = append(pools, node)
 		}
-		for _, node := range site {
-			checkCalicoPools(node, masters[max(slices.Index(masters, node), 0)])
-		}
-		for _, pool := range pools {
-			checkAPIPort(pool, masters, site)
-			checkEtcdAgrees(pool, masters)
-		}
+	}
+	if masters == nil {
+		return
+	}
+	for _, node := range site {
+		checkCalicoPools(node, masters[max(slices.Index(masters, node), 0)])
+	}
+	for _, pool := range pools {
+		checkAPIPort(pool, masters, site)
+		checkEtcdAgrees(pool, masters, calicoEtcds)
 	}
 }
 
@@ -117,11 +117,8 @@ func calicoEtcdOf(node *NodePass, role string) *kubernetes.Setting {
 	return nil
 }
 
-// etcdOfMaster falls back on the API server's etcd, if that has a member in common with the pool's. It may return nil.
-func etcdOfMaster(master *NodePass, poolHosts []string) *kubernetes.Setting {
-	if own := calicoEtcdOf(master, kubernetes.Master); own != nil {
-		return own
-	}
+// serverEtcdOf returns the API server's etcd if that has a member in common with the pool's, and else nil.
+func serverEtcdOf(master *NodePass, poolHosts []string) *kubernetes.Setting {
 	etcd := master.Get(kubernetes.Formula, kubernetes.Master, "etcd")
 	if !slices.ContainsFunc(hostsOf(etcd.Get("members")), func(host string) bool { return slices.Contains(poolHosts, host) }) {
 		return nil
@@ -129,7 +126,8 @@ func etcdOfMaster(master *NodePass, poolHosts []string) *kubernetes.Setting {
 	return kubernetes.SettingOf(etcd)
 }
 
-func checkEtcdAgrees(pool *NodePass, masters []*NodePass) {
+// checkEtcdAgrees takes the etcd of each master's calico, which may be nil.
+func checkEtcdAgrees(pool *NodePass, masters []*NodePass, calicoEtcds []*kubernetes.Setting) {
 	own := calicoEtcdOf(pool, kubernetes.Pool)
 	ownHosts := hostsOf(own.Get("members"))
 	if ownHosts == nil {
@@ -138,8 +136,11 @@ func checkEtcdAgrees(pool *NodePass, masters []*NodePass) {
 	// A site may have several Kubernetes clusters, so any master that agrees will do.
 	var theirs *kubernetes.Setting
 	var theirHosts []string
-	for _, master := range masters {
-		theirs = etcdOfMaster(master, ownHosts)
+	for i, master := range masters {
+		theirs = calicoEtcds[i]
+		if theirs == nil {
+			theirs = serverEtcdOf(master, ownHosts)
+		}
 		theirHosts = hostsOf(theirs.Get("members"))
 		if theirHosts == nil {
 			return

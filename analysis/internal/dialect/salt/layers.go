@@ -45,13 +45,16 @@ func layersOf(value reclass.Value) *layers {
 }
 
 // eachMember calls visit for each key, with the values that make it up: several only if all of them are mappings.
+// The values are only valid during the call.
 func (l *layers) eachMember(visit func(name string, values []reclass.Value)) {
 	if l == nil {
 		return
 	}
 	if len(l.values) == 1 {
+		only := make([]reclass.Value, 1)
 		for member := range l.values[0].Items() {
-			visit(member.Name(), []reclass.Value{member})
+			only[0] = member
+			visit(member.Name(), only)
 		}
 		return
 	}
