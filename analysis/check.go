@@ -17,8 +17,9 @@ import (
 
 // A Check is what the rules found in a scope, before any baseline.
 type Check struct {
-	scope  *Scope
-	models []checkedModel
+	scope     *Scope
+	models    []checkedModel
+	withHints bool
 	// refusal is set for a model that is too large to check. No path, severity or baseline lets that pass.
 	refusal *Reported
 }
@@ -46,7 +47,7 @@ type Reported struct {
 
 // Check checks every model of the scope, and keeps what is wrong in its paths.
 func (s *Scope) Check(ctx context.Context, withHints bool, progress Progress) (*Check, error) {
-	check := &Check{scope: s}
+	check := &Check{scope: s, withHints: withHints}
 	for _, snapshot := range s.snapshots {
 		result, deployments, err := snapshot.checkDeployed(ctx, progress)
 		if tooLarge, ok := errors.AsType[*model.TooLargeError](err); ok {
@@ -77,9 +78,13 @@ func (s *Scope) findingsOf(result *lint.Result, withHints bool) []*Finding {
 	if withHints {
 		hinted = s.filesOf(result.Model)
 	}
-	return result.Visible(func(f *Finding) bool {
-		return (withHints || f.Severity > Hint) && (s.holds(result.Model, f.Span.File.Path) || concernsScope(f))
-	}, hinted...)
+	findings := result.Visible(func(f *Finding) bool { return s.holds(result.Model, f.Span.File.Path) || concernsScope(f) }, hinted...)
+	return slices.DeleteFunc(result.SoftenLibraries(findings, s.paths), func(f *Finding) bool { return !withHints && f.Severity == Hint })
+}
+
+// fold returns the findings as they are shown and counted.
+func (c *Check) fold(findings []*Finding) []*Finding {
+	return slices.DeleteFunc(finding.Fold(findings), func(f *Finding) bool { return !c.withHints && f.Severity == Hint })
 }
 
 // WriteBaseline records the findings in the file at an absolute path, and returns how many they are.
@@ -102,7 +107,7 @@ func (c *Check) WriteBaseline(path string) (count int, err error) {
 	for _, m := range c.models {
 		isChecked := func(file string) bool { return c.scope.holds(m.Model, file) }
 		known.Replace(m.Model, m.findings, isChecked, len(c.models) > 1)
-		count += len(m.findings)
+		count += len(c.fold(m.findings))
 	}
 	if err := source.WriteFile(path, known.Text()); err != nil {
 		return 0, fmt.Errorf("cannot write %s: %s", path, source.Reason(err))
@@ -127,11 +132,11 @@ func (c *Check) Report(baselinePath string) (*Report, error) {
 			}
 			baselines[path] = read
 		}
-		fresh := baselines[path].Filter(m.Model, m.findings)
+		fresh := c.fold(baselines[path].Filter(m.Model, m.findings))
 		for _, f := range fresh {
 			report.Findings = append(report.Findings, Reported{f, m.snapshot})
 		}
-		report.Summary.addFindings(fresh, len(m.findings)-len(fresh))
+		report.Summary.addFindings(fresh, max(len(c.fold(m.findings))-len(fresh), 0))
 		files := report.Summary.addFiles(m.Resolution, c.scope.filesOf(m.Model))
 		report.Summary.addNodes(m, m.MachinesIncluding(files))
 	}

@@ -3,6 +3,7 @@ package analysis
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"k8s-pillar-ls/analysis/internal/baseline"
 	"k8s-pillar-ls/analysis/internal/config"
@@ -62,12 +63,14 @@ func (p Project) Diagnostics(ctx context.Context, open []string, progress Progre
 			hinted = append(hinted, file)
 		}
 	}
-	findings := result.With(p.Snapshot.deployed.Load().Deployments).Visible(nil, hinted...)
+	visible := result.With(p.Snapshot.deployed.Load().Deployments).Visible(nil, hinted...)
+	findings := result.SoftenLibraries(visible, nil)
 	known, err := baseline.Read(result.Model, result.Config.Baseline)
 	if err != nil {
 		return append(findings, settingsFault(source.NewFile(result.Config.Baseline, "").Span(0, 0), err.Error())), nil
 	}
-	return known.Filter(result.Model, findings), nil
+	isQuiet := func(f *Finding) bool { return f.Severity == Hint && !slices.Contains(open, f.Span.File.Path) }
+	return slices.DeleteFunc(finding.Fold(known.Filter(result.Model, findings)), isQuiet), nil
 }
 
 func settingsFault(span Span, message string) *Finding {

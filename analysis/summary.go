@@ -89,6 +89,7 @@ func (s *Summary) addNodes(m checkedModel, machines []*model.Node) {
 			}
 		}
 	}
+	mayRender, unchecked := m.Doubts(machines)
 	for _, node := range machines {
 		s.Nodes++
 		if node.Origin != model.FromFile {
@@ -97,7 +98,7 @@ func (s *Summary) addNodes(m checkedModel, machines []*model.Node) {
 		if node.Pillar.IsPartial() {
 			s.NotChecked.PartialNodes++
 		}
-		if !m.Fails(node) {
+		if !m.Fails(node) || mayRender[node] {
 			continue
 		}
 		s.FailingNodes++
@@ -107,7 +108,7 @@ func (s *Summary) addNodes(m checkedModel, machines []*model.Node) {
 		}
 	}
 	s.addTemplates(m.deployments.CoverageOf(machines))
-	s.NotChecked.References += lint.UnknownReferences(machines)
+	s.NotChecked.References += lint.UnknownReferences(machines) + unchecked
 	s.NotChecked.NodeEntries += m.Underived()
 	s.NotChecked.AbsentFormulas = append(s.NotChecked.AbsentFormulas, m.AbsentFormulas()...)
 }

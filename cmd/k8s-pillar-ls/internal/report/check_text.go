@@ -24,6 +24,7 @@ func (p *Printer) checkText(check Check) {
 		p.write(text)
 	}
 	p.summaryText(&check.Summary)
+	p.tallyText(check)
 }
 
 func (p *Printer) findingsText(findings []analysis.Reported) string {
