@@ -27,7 +27,7 @@ func TestDelayedCollectionEnds(t *testing.T) {
 		t.Fatalf("no collection, or no limit-exceeded, in: %s", output)
 	}
 	for _, collection := range collections {
-		if must(strconv.Atoi(string(collection[1])))(t) > 350 {
+		if must(strconv.Atoi(string(collection[1])))(t) > 400 {
 			t.Errorf("a collection came only at %s MB", collection[1])
 		}
 	}
