@@ -29,7 +29,7 @@ func (s *Snapshot) checkDeployed(ctx context.Context, progress Progress) (*lint.
 	}
 	known := s.deployed.Load()
 	if known.model != s.model {
-		deployments, err := result.Deploy(ctx, known.Deployments)
+		deployments, err := result.Deploy(ctx, s.schemas(), known.Deployments)
 		if err != nil {
 			return nil, nil, err
 		}

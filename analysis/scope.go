@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -49,6 +50,9 @@ func OpenScope(given []string) (*Scope, error) {
 	return s, nil
 }
 
+// ErrNoModel is for a folder that is in no model.
+var ErrNoModel = errors.New("no reclass model")
+
 // OpenModel opens the one model on disk that is at or above a folder.
 func OpenModel(folder string) (*Snapshot, error) {
 	path, _, err := lookUp(folder)
@@ -57,7 +61,7 @@ func OpenModel(folder string) (*Snapshot, error) {
 	}
 	root := findRoot(disk, path)
 	if root == "" {
-		return nil, fmt.Errorf("no reclass model at or above %s: looked for classes/, reclass-config.yml and %s; name one with --root", path, ConfigName)
+		return nil, fmt.Errorf("%w at or above %s: looked for classes/, reclass-config.yml and %s; name one with --root", ErrNoModel, path, ConfigName)
 	}
 	return open(disk, model.Location{Root: root})
 }

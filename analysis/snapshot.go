@@ -20,6 +20,8 @@ type Snapshot struct {
 	latest atomic.Pointer[lint.Result]
 	// deployed is likewise the latest second phase. It is never nil.
 	deployed atomic.Pointer[secondPhase]
+	// knownSchemas is likewise never nil.
+	knownSchemas atomic.Pointer[schemasOf]
 	// checking is a lock that a caller can stop waiting for.
 	checking chan struct{}
 }
@@ -40,6 +42,7 @@ func newSnapshot(m *model.Model, earlier *lint.Result, deployed *secondPhase) *S
 	s := &Snapshot{model: m, checking: make(chan struct{}, 1)}
 	s.latest.Store(earlier)
 	s.deployed.Store(deployed)
+	s.knownSchemas.Store(new(schemasOf))
 	return s
 }
 
@@ -52,7 +55,9 @@ func (s *Snapshot) with(change model.Change) (*Snapshot, error) {
 	case m == s.model:
 		return s, nil
 	}
-	return newSnapshot(m, s.latest.Load(), s.deployed.Load()), nil
+	next := newSnapshot(m, s.latest.Load(), s.deployed.Load())
+	next.knownSchemas.Store(s.knownSchemas.Load())
+	return next, nil
 }
 
 // check resolves every node and runs every rule, once. It fails with a *model.TooLargeError, or when ctx ends.

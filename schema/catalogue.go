@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 )
@@ -32,6 +33,26 @@ type Key struct {
 	// Members is nil unless the value is a mapping with known keys, and Item nil unless it is a list.
 	Members []*Key
 	Item    *Key
+	// Any describes the keys that the user names. For a key that is known only from templates, it may be a list's items.
+	Any *Key
+	// IsOpen is set when the value is passed on whole, so that any key below it may matter.
+	IsOpen bool
+	// IsNeeded is set when no template does without the key, wherever it reads it.
+	IsNeeded bool
+	// Examples are values that mean something special, though others are allowed.
+	Examples []string
+	// Format names the built-in definition that a value must fit, if any.
+	Format string
+	// HoldsFormats is set when the key, or one below it, has a format that Fits checks.
+	HoldsFormats bool
+	// Uses are the places in templates that read the key.
+	Uses []Use
+}
+
+// A Use is a stretch of a template's text.
+type Use struct {
+	Path, Text string
+	Start, End int
 }
 
 // Member returns the named key below k in either layout, or nil. k may be nil.
@@ -46,31 +67,32 @@ func (k *Key) Member(name string) *Key {
 }
 
 // At follows a path, in which any name stands for a list's item. It returns nil for an unknown key.
-func (k *Key) At(path ...string) *Key {
-	for _, name := range path {
-		if k != nil && k.Item != nil {
-			k = k.Item
-		} else {
-			k = k.Member(name)
+func (k *Key) At(names ...string) *Key {
+	for _, name := range names {
+		if k == nil {
+			break
 		}
+		k = cmp.Or(k.Item, k.Member(name), k.Any)
 	}
 	return k
 }
 
 // A subschema is the part of JSON Schema that the catalogue reads.
 type subschema struct {
-	Ref         string `json:"$ref"`
-	Title       string
-	Description string
-	Default     json.RawMessage
-	Type        any
-	Enum        []any
-	Deprecated  bool
-	Required    []string
-	AllOf       []*subschema
-	Items       *subschema
-	Properties  map[string]*subschema
-	Definitions map[string]*subschema
+	Ref                  string `json:"$ref"`
+	Title                string
+	Description          string
+	Default              json.RawMessage
+	Type                 any
+	Enum                 []any
+	Deprecated           bool
+	Required             []string
+	AllOf                []*subschema
+	Items                *subschema
+	AdditionalProperties *subschema
+	Examples             []string
+	Properties           map[string]*subschema
+	Definitions          map[string]*subschema
 
 	At      []string `json:"x-at"`
 	Layout  string   `json:"x-layout"`
@@ -86,11 +108,13 @@ type mount struct {
 	key  *Key
 }
 
-// readMounts describes each definition that says with x-at where it stands.
-func readMounts(text string) []mount {
+// readMounts describes each definition that says with x-at where it stands. The texts share their definitions.
+func readMounts(texts ...string) []mount {
 	var root subschema
-	if err := json.Unmarshal([]byte(text), &root); err != nil {
-		panic(err)
+	for _, text := range texts {
+		if err := json.Unmarshal([]byte(text), &root); err != nil {
+			panic(err)
+		}
 	}
 	var mounts []mount
 	for name, definition := range root.Definitions {
@@ -98,8 +122,8 @@ func readMounts(text string) []mount {
 			continue
 		}
 		key := (&keyCatalogue{root.Definitions}).describe(name, definition)
-		for _, path := range definition.At {
-			mounts = append(mounts, mount{strings.Split(path, ":"), key})
+		for _, at := range definition.At {
+			mounts = append(mounts, mount{strings.Split(at, ":"), key})
 		}
 	}
 	return mounts
@@ -108,14 +132,18 @@ func readMounts(text string) []mount {
 type keyCatalogue struct{ definitions map[string]*subschema }
 
 func (c *keyCatalogue) describe(name string, own *subschema) *Key {
-	shape := own
+	if own.Ref != "" {
+		own = c.definitions[path.Base(own.Ref)]
+	}
+	shape, format := own, ""
 	if len(own.AllOf) == 1 {
-		shape = c.definitions[strings.TrimPrefix(own.AllOf[0].Ref, "#/definitions/")]
+		format = path.Base(own.AllOf[0].Ref)
+		shape = c.definitions[format]
 	}
 	key := &Key{
 		Name: name, Description: cmp.Or(own.Description, shape.Description), Expects: shape.Title,
 		Default: strings.Trim(string(own.Default), `"`), Deprecated: own.Deprecated, Only: own.Layout, CNI: own.CNI, Flat: own.Flat,
-		WasFlat: own.WasFlat, Retired: own.Retired,
+		WasFlat: own.WasFlat, Retired: own.Retired, Examples: own.Examples, Format: format,
 	}
 	types, _ := shape.Type.([]any)
 	key.TakesDigits = slices.Contains(types, "integer")
@@ -129,6 +157,9 @@ func (c *keyCatalogue) describe(name string, own *subschema) *Key {
 		key.Expects = cmp.Or(key.Expects, "one of "+strings.Join(key.Values, ", "))
 	case "object":
 		key.Expects = "a mapping"
+		if shape.AdditionalProperties != nil {
+			key.Any = c.describe("", shape.AdditionalProperties)
+		}
 	case "array":
 		key.Expects, key.Item = cmp.Or(key.Expects, "a list"), c.describe(name, shape.Items)
 	}
@@ -138,7 +169,9 @@ func (c *keyCatalogue) describe(name string, own *subschema) *Key {
 		if member.Flat == nil && member.Only == "" && key.CNI != "" && c.wasFlat(key.CNI) {
 			member.Flat = []string{name}
 		}
+		key.HoldsFormats = key.HoldsFormats || member.HoldsFormats
 	}
+	key.HoldsFormats = key.HoldsFormats || key.HasFormat() || key.Item != nil && key.Item.HoldsFormats
 	return key
 }
 

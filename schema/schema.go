@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
@@ -15,50 +16,80 @@ import (
 //go:embed network.json
 var NetworkJSON string
 
+//go:embed kubernetes.json
+var kubernetesJSON string
+
 // A Set is the schemas that apply to a model's pillars. It is safe for concurrent use.
-type Set struct{ documents []*document }
+type Set struct {
+	// root has a member for each top key of a pillar that the set knows all about.
+	root func() *Key
+	// Roles are the schemas that formulas ship or that the config names.
+	Roles []*Role
+	// Unusable says why some of those are left out.
+	Unusable []*UnusableError
+
+	network *document
+}
 
 // Builtin returns the set that needs no formula.
 var Builtin = sync.OnceValue(func() *Set {
-	return &Set{documents: []*document{newDocument("network.json", NetworkJSON)}}
+	return &Set{network: newDocument("network.json", NetworkJSON), root: sync.OnceValue(func() *Key {
+		root := new(Key)
+		for _, top := range readMounts(NetworkJSON, kubernetesJSON) {
+			if len(top.path) == 1 {
+				root.Members = append(root.Members, top.key)
+			}
+		}
+		return root
+	})}
 })
+
+// Root describes a whole pillar.
+func (s *Set) Root() *Key { return s.root() }
 
 // At describes the key at a path of a pillar, in which any name stands for a list's item. It returns nil for a key that
 // no schema knows.
-func (s *Set) At(path ...string) *Key {
-	for _, d := range s.documents {
-		for _, mount := range d.mounts() {
-			if len(path) >= len(mount.path) && slices.Equal(path[:len(mount.path)], mount.path) {
-				return mount.key.At(path[len(mount.path):]...)
-			}
-		}
-	}
-	return nil
-}
+func (s *Set) At(path ...string) *Key { return s.root().At(path...) }
 
 // Prepare does ahead of time what the first look-up and validation would have to.
 func (s *Set) Prepare() {
-	for _, d := range s.documents {
-		d.mounts()
-		d.compiled()
-		d.tree()
-	}
+	s.root()
+	s.network.compiled()
+	s.network.tree()
 }
 
 // A document is one schema, in the forms that are made of it when they are first needed.
 type document struct {
-	mounts   func() []mount
-	compiled func() *jsonschema.Schema
+	// compiled holds the whole under "", and each of the formats.
+	compiled func() map[string]*jsonschema.Schema
 	tree     func() any
 }
 
+// formats are the definitions that values outside the network section are held to.
+var formats = []string{"port", "host", "cidr"}
+
 func newDocument(name, text string) *document {
 	return &document{
-		mounts:   sync.OnceValue(func() []mount { return readMounts(text) }),
-		compiled: sync.OnceValue(func() *jsonschema.Schema { return jsonschema.MustCompileString(name, text) }),
+		compiled: sync.OnceValue(func() map[string]*jsonschema.Schema {
+			compiler := jsonschema.NewCompiler()
+			_ = compiler.AddResource(name, strings.NewReader(text)) // MustCompile says so
+			compiled := map[string]*jsonschema.Schema{"": compiler.MustCompile(name)}
+			for _, format := range formats {
+				compiled[format] = compiler.MustCompile(name + "#/definitions/" + format)
+			}
+			return compiled
+		}),
 		tree: sync.OnceValue(func() (tree any) {
 			_ = json.Unmarshal([]byte(text), &tree) // compiled reads the same text
 			return tree
 		}),
 	}
+}
+
+// HasFormat reports whether Fits can be false for a key.
+func (k *Key) HasFormat() bool { return slices.Contains(formats, k.Format) }
+
+// Fits reports whether a JSON value has the format of a key.
+func (s *Set) Fits(key *Key, value any) bool {
+	return !key.HasFormat() || s.network.compiled()[key.Format].Validate(value) == nil
 }

@@ -18,13 +18,11 @@ type Violation struct {
 	Missing [][]string
 }
 
-// Validate checks a pillar, given as JSON values with finite numbers. It returns one violation for a path, in order.
+// Validate checks the network sections of a pillar, given as JSON values with finite numbers. It returns one violation for a path, in order.
 func (s *Set) Validate(pillar map[string]any) []Violation {
 	var violations []Violation
-	for _, d := range s.documents {
-		if failure, invalid := errors.AsType[*jsonschema.ValidationError](d.compiled().Validate(pillar)); invalid {
-			violations = d.collect(violations, failure, pillar)
-		}
+	if failure, invalid := errors.AsType[*jsonschema.ValidationError](s.network.compiled()[""].Validate(pillar)); invalid {
+		violations = s.network.collect(violations, failure, pillar)
 	}
 	slices.SortFunc(violations, func(a, b Violation) int {
 		return cmp.Or(slices.Compare(a.Path, b.Path), len(a.Missing)-len(b.Missing))

@@ -12,7 +12,6 @@ import (
 	"k8s-pillar-ls/analysis"
 	"k8s-pillar-ls/docs"
 	"k8s-pillar-ls/internal/suggest"
-	"k8s-pillar-ls/schema"
 )
 
 // This file has the commands that tell about the product rather than about a model.
@@ -45,18 +44,6 @@ func versionCommand() *cobra.Command {
 		}
 		return out.Flush()
 	}
-	return command
-}
-
-func schemaCommand() *cobra.Command {
-	command := &cobra.Command{
-		Use: "schema", Short: "Print the JSON Schema of the network section", Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(*cobra.Command, []string) error {
-			_, err := os.Stdout.WriteString(schema.NetworkJSON)
-			return err
-		},
-	}
-	addChoice(command, "format", "json", []string{"json"}, "output format")
 	return command
 }
 

@@ -100,3 +100,16 @@ func DidYouMean(names []string) string {
 	}
 	return "; did you mean " + strings.Join(names, " or ") + "?"
 }
+
+// IsOneSlip reports whether two names differ by one letter that is added, changed or swapped with its neighbour.
+// Names that differ by a digit, as those of hosts do, are not slips of each other.
+func IsOneSlip(a, b string) bool {
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	isSwap := len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
+	return (isSwap || max(len(a), len(b)) == 1) && !strings.ContainsAny(a+b, "0123456789")
+}

@@ -42,7 +42,9 @@ type Config struct {
 	// Baseline and Formulas are absolute paths.
 	Baseline string
 	Formulas []string
-	Reclass  *reclass.Options
+	// Schemas holds the path of a schema for each key path that has one.
+	Schemas map[string]string
+	Reclass *reclass.Options
 	// Grains is a mapping of the facts that hold for every machine, or nil.
 	Grains *yamldoc.Element
 
@@ -149,7 +151,7 @@ func (c *Config) setReclass(options *yamldoc.Element) error {
 	return err
 }
 
-var settingNames = []string{"layout", "rules", "exclude", "baseline", "formulas", "grains", "reclass"}
+var settingNames = []string{"layout", "rules", "exclude", "baseline", "formulas", "grains", "schemas", "reclass"}
 
 func (c *Config) set(fsys source.FS, key, value *yamldoc.Element) error {
 	if !slices.Contains(settingNames, key.Text) {
@@ -158,7 +160,7 @@ func (c *Config) set(fsys source.FS, key, value *yamldoc.Element) error {
 	if value.Kind == yamldoc.Null {
 		return nil
 	}
-	if wantsMapping := key.Text == "rules" || key.Text == "grains" || key.Text == "reclass"; wantsMapping && value.Kind != yamldoc.Map {
+	if wantsMapping := key.Text == "rules" || key.Text == "grains" || key.Text == "schemas" || key.Text == "reclass"; wantsMapping && value.Kind != yamldoc.Map {
 		return errorAt(key, "%s must be a mapping", key.Text)
 	}
 	switch key.Text {
@@ -169,6 +171,8 @@ func (c *Config) set(fsys source.FS, key, value *yamldoc.Element) error {
 		}
 	case "rules":
 		return c.setSeverities(value)
+	case "schemas":
+		return c.setSchemas(value)
 	case "grains":
 		c.Grains = value
 	case "baseline":

@@ -15,6 +15,9 @@ func (n *namespace) attribute(name string) (Value, bool) { return n.Get(Name(nam
 
 // Key returns a value as the key of a mapping.
 func (r *Render) Key(v Value) Key {
+	if r.Survey != nil {
+		return r.Survey.key(r.Defined(v))
+	}
 	v = r.Defined(v)
 	if v.kind == Tuple {
 		r.Stop("a tuple as a key is not supported")
@@ -48,6 +51,9 @@ func (r *Render) attribute(owner Value, name string) Value {
 
 // item is owner[key], where a member comes before a method.
 func (r *Render) item(owner, key Value) Value {
+	if r.Survey != nil {
+		return r.Survey.item(r.Defined(owner), r.Defined(key))
+	}
 	owner, key = r.Defined(owner), r.Defined(key)
 	switch {
 	case owner.kind == Unknown || key.kind == Unknown:

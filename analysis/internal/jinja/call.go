@@ -90,6 +90,7 @@ func (c Call) apply(filter Filter, subject Value) Value {
 		}
 	}
 	if unknown.kind == Unknown && filter.Takes == KnownValues {
+		c.passOn(subject)
 		return unknown.blurred()
 	}
 	return filter.Apply(c, subject).madeFrom(subject).madeFrom(c.Args...)
@@ -143,6 +144,11 @@ func (c *call) evaluate(r *Render, s *scope) Value {
 		return c.push(r, s).invoke(callee)
 	}
 	owner := r.Defined(access.owner.evaluate(r, s))
+	if _, isMethod := kindWithMethod(access.name); isMethod && r.Survey != nil {
+		if result, isDone := r.Survey.apply(access.name, c.push(r, s), owner); isDone {
+			return result
+		}
+	}
 	if method, isMethod := methodOf(owner.kind, access.name); isMethod {
 		return c.push(r, s).apply(method, owner)
 	}
@@ -160,6 +166,7 @@ func (c Call) invoke(callee Value) Value {
 	callee = c.Defined(callee)
 	switch callee.kind {
 	case Unknown:
+		c.passOn()
 		return callee.blurred()
 	case Function:
 		return callee.ref.(Func)(c)
@@ -177,7 +184,13 @@ type filterCall struct {
 func (f *filterCall) evaluate(r *Render, s *scope) Value {
 	defer r.pop(len(r.stack))
 	subject := f.subject.evaluate(r, s)
-	return f.push(r, s).apply(r.filterNamed(f.name, f.isTest), subject)
+	c := f.push(r, s)
+	if r.Survey != nil {
+		if result, isDone := r.Survey.apply(f.name, c, subject); isDone {
+			return result
+		}
+	}
+	return c.apply(r.filterNamed(f.name, f.isTest), subject)
 }
 
 func (r *Render) filterNamed(name string, isTest bool) Filter {
@@ -191,7 +204,10 @@ func (r *Render) filterNamed(name string, isTest bool) Filter {
 	if filter, found := hosts[name]; found {
 		return filter
 	}
-	return Filter{func(Call, Value) Value { return NewUnknown(name) }, AnyValues}
+	return Filter{func(c Call, subject Value) Value {
+		c.passOn(subject)
+		return NewUnknown(name)
+	}, AnyValues}
 }
 
 type parameter struct {
@@ -213,7 +229,7 @@ func (m *macro) evaluate(r *Render, s *scope) Value {
 		caller := r.template
 		r.template = template
 		r.enter()
-		text := r.capture(false, func() { r.run(m.body, m.bind(c, s)) })
+		text := r.capture(false, func() { m.runBody(c, s) })
 		r.leave()
 		r.template = caller
 		return text

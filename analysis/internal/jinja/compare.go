@@ -74,6 +74,9 @@ func (d *Dict) truth() answer {
 
 // test returns the truth of a value that a template decides by.
 func (r *Render) test(v Value) answer {
+	if r.Survey != nil {
+		return maybe
+	}
 	if looksFalse(v) && !v.isDerived {
 		r.Blame(Fault{Kind: TextIsTrue, Path: v.origin})
 	}
@@ -81,6 +84,10 @@ func (r *Render) test(v Value) answer {
 }
 
 func (r *Render) compare(operator string, a, b Value) Value {
+	if r.Survey != nil {
+		r.Survey.noteCompared(operator, r.Defined(a), r.Defined(b))
+		return NewUnknown("comparison")
+	}
 	if operator == "in" {
 		return r.contains(b, a).value(a, b)
 	}

@@ -107,7 +107,7 @@ func (r *Render) runEither(condition Value, then, otherwise []statement, s *scop
 	r.Spend(len(variables) * len(variables))
 	values := mapped(variables, func(variable binding) Value {
 		a, b := after(one.changes, variable), after(other.changes, variable)
-		if !a.isSet || !b.isSet {
+		if (!a.isSet || !b.isSet) && r.Survey == nil {
 			return unknownMember
 		}
 		return r.Either(a.value, b.value)

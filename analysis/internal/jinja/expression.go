@@ -88,6 +88,9 @@ func (l *logical) evaluate(r *Render, s *scope) Value {
 	case decisive:
 		return left
 	case maybe:
+		if r.Survey != nil {
+			return r.Survey.AnyOf(left, r.evaluateInDoubt(l.right, s))
+		}
 		result := firstUnknown(left)
 		// Whichever side it is, it is then as true as the right one.
 		if right := r.evaluateInDoubt(l.right, s); right.kind != Undefined && right.truth() == decisive {

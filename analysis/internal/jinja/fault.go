@@ -57,6 +57,9 @@ func (r *Render) Blame(fault Fault) Value {
 
 // Defined returns a value that is about to be used. For one that is undefined, that is a fault or the render's end.
 func (r *Render) Defined(v Value) Value {
+	if r.Survey != nil {
+		return r.Survey.defined(v)
+	}
 	switch {
 	case v.kind != Undefined:
 		return v
@@ -86,6 +89,9 @@ func missing(owner Value, name string) Value {
 
 // Mismatch is for values that do not fit their use. It blames the first that is the host's, or else ends the render.
 func (r *Render) Mismatch(needed string, values ...Value) Value {
+	if r.Survey != nil {
+		return r.Survey.AnyOf(values...)
+	}
 	for _, v := range values {
 		if v.Origin() != nil && !v.isDerived {
 			return r.Blame(Fault{Kind: WrongKind, Path: v.Origin(), Detail: needed})
@@ -127,6 +133,10 @@ func (d *Dict) shape() (sum Shape) {
 
 // Printing wraps the turning of a container into text, of which size bytes are made so far.
 func (r *Render) Printing(container Value, size int, printMembers func()) {
+	if r.Survey != nil && container.Origin() != nil {
+		r.Survey.Pass(container)
+		return
+	}
 	r.limitText(size)
 	r.Spend(1 + len(container.Items()))
 	if d := container.Dict(); d != nil {

@@ -131,6 +131,9 @@ func (r *Render) Iterate(v Value) (items []Value) {
 	case List, Tuple:
 		items = v.Items()
 	case Map:
+		if r.Survey != nil {
+			return r.Survey.iterate(v.Dict())
+		}
 		items = members(v.Dict(), func(e Entry) Value { return v.Dict().keyValue(e.Key) })
 	case String:
 		r.Spend(len(v.text))

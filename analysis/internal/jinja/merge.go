@@ -25,7 +25,7 @@ func (r *Render) Merge(into *Dict, over Value) {
 	switch {
 	case over.kind == Unknown:
 		into.Open()
-	case r.doubts > 0:
+	case r.doubts > 0 && r.Survey == nil:
 		r.mergeInDoubt(into, r.Copy(over).Dict())
 	default:
 		r.merge(into, r.Copy(over).Dict())
@@ -74,6 +74,9 @@ func (d *Dict) layOver(one, other *Dict) {
 
 // cover returns what a member comes to in a merge.
 func (r *Render) cover(member, over Value, isCovered bool, parent *Path, key Key) Value {
+	if r.Survey != nil && isCovered && member.kind != Map {
+		return r.Survey.OrDefault(over.Thawed(), member)
+	}
 	switch {
 	case !isCovered && member.kind == Map:
 		return member.StandingIn(parent.Child(key.Text))
@@ -145,6 +148,9 @@ func (r *Render) put(into *Dict, key Key, value Value) {
 }
 
 func (r *Render) eitherOrNone(value, other Value, hasOther bool) Value {
+	if !hasOther && r.Survey != nil {
+		return value
+	}
 	if !hasOther {
 		return value.Perhaps()
 	}
@@ -153,6 +159,9 @@ func (r *Render) eitherOrNone(value, other Value, hasOther bool) Value {
 
 // Either returns what can be told of a value that is one of two.
 func (r *Render) Either(a, b Value) Value {
+	if r.Survey != nil {
+		return r.Survey.AnyOf(a, b)
+	}
 	switch {
 	case a.kind == Map && b.kind == Map && a.ref == b.ref:
 		return a

@@ -36,6 +36,8 @@ type Request struct {
 	WantsText          bool
 	// RenderAlone, if set, returns what a template comes to without variables, or nil.
 	RenderAlone func(*Template) *Result
+	// Survey, if set, makes the render one. Its Data must stand for the host's.
+	Survey *Survey
 	// Host is for the host's own functions and filters.
 	Host any
 }
@@ -67,8 +69,9 @@ type Mark struct {
 
 // A Render is the state of one template's evaluation, with all that it includes.
 type Render struct {
-	// Host is the request's.
-	Host any
+	// Host and Survey are the request's.
+	Host   any
+	Survey *Survey
 
 	environment *Environment
 	globals     *Dict
@@ -118,6 +121,9 @@ func (o output) release() {
 // Render evaluates a template.
 func (e *Environment) Render(request Request) *Result {
 	r := &Render{Host: request.Host, environment: e, globals: request.Globals, renderAlone: request.RenderAlone}
+	if request.Survey != nil {
+		r.Survey, request.Survey.render = request.Survey, r
+	}
 	start := request.Template.File.Span(0, 0)
 	r.at = &start
 	r.out = newOutput(!request.WantsText)

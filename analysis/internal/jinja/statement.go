@@ -28,6 +28,9 @@ const (
 )
 
 func (r *Render) run(body []statement, s *scope) flow {
+	if r.Survey != nil {
+		return r.Survey.run(body, s)
+	}
 	for i, next := range body {
 		r.at = next.place()
 		r.Spend(1)
@@ -159,6 +162,10 @@ type includeStatement struct {
 }
 
 func (i *includeStatement) run(r *Render, s *scope) flow {
+	if r.Survey != nil {
+		r.Survey.include(r.Defined(i.name.evaluate(r, s)), scopeBelow(s, i.hasContext))
+		return goesOn
+	}
 	name := r.Defined(i.name.evaluate(r, s))
 	if name.kind == Unknown {
 		r.openBranch("include", name)

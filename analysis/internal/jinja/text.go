@@ -48,6 +48,10 @@ func (v Value) String() string {
 // Text returns any value as Python prints it.
 func (r *Render) Text(v Value) string {
 	v = r.Defined(v)
+	if r.Survey != nil && v.kind == Map {
+		r.Survey.Pass(v)
+		return AnyName
+	}
 	if v.kind <= String || v.kind == Unknown {
 		return v.String()
 	}

@@ -10,6 +10,7 @@ import (
 	"k8s-pillar-ls/analysis/internal/jinja"
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/internal/parallel"
+	"k8s-pillar-ls/schema"
 )
 
 // This file is the second phase of a check. Rendering the formulas is dear, so the other findings do not wait for it.
@@ -19,11 +20,14 @@ type DeploymentPass struct {
 	*NodePass
 	*formula.Deployment
 	Library *formula.Library
+	// Set holds the schemas of the formulas too.
+	Set *schema.Set
 }
 
 // Deployments holds what the formulas make of each machine of one version of a model.
 type Deployments struct {
 	library *formula.Library
+	keys    *keyIndex
 	byNode  map[*model.Node]*deployed
 	// findings are in order, and have passed the config and the ignore comments.
 	findings []*finding.Finding
@@ -36,24 +40,26 @@ type deployed struct {
 
 // Deploy renders the formulas for each machine that reclass renders. It takes over what still holds from earlier, which
 // may be nil. It fails only when ctx ends.
-func (r *Result) Deploy(ctx context.Context, earlier *Deployments) (*Deployments, error) {
+func (r *Result) Deploy(ctx context.Context, schemas *schema.Set, earlier *Deployments) (*Deployments, error) {
 	if earlier == nil {
 		earlier = new(Deployments)
 	}
 	d := &Deployments{library: formula.Open(r.Model, earlier.library), byNode: map[*model.Node]*deployed{}}
-	if len(d.library.Roots) == 0 {
-		return d, nil
+	d.keys = r.indexKeys(ctx, schemas, earlier.keys)
+	machines := r.Machines
+	if len(d.library.Roots)+len(schemas.Roles) == 0 {
+		machines = nil
 	}
-	results := parallel.Map(ctx, r.Machines, func(node *model.Node) *deployed {
-		if known := earlier.byNode[node]; known != nil && d.library.Continues(earlier.library) {
+	results := parallel.Map(ctx, machines, func(node *model.Node) *deployed {
+		if known := earlier.byNode[node]; known != nil && d.library.Continues(earlier.library) && earlier.keys.schemas == schemas {
 			return known
 		}
-		return r.deployNode(ctx, d.library, node)
+		return r.deployNode(ctx, d.library, schemas, node)
 	})
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	var reports []report
+	reports := r.checkKeys(d.keys)
 	for i, result := range results {
 		if result != nil {
 			d.byNode[r.Machines[i]] = result
@@ -64,11 +70,11 @@ func (r *Result) Deploy(ctx context.Context, earlier *Deployments) (*Deployments
 	return d, nil
 }
 
-func (r *Result) deployNode(ctx context.Context, library *formula.Library, node *model.Node) *deployed {
+func (r *Result) deployNode(ctx context.Context, library *formula.Library, schemas *schema.Set, node *model.Node) *deployed {
 	if !formula.CanDeploy(node) {
 		return nil
 	}
-	p := &DeploymentPass{&NodePass{pass: &pass{run: r.run}, node: node}, library.Deploy(ctx, node.Pillar), library}
+	p := &DeploymentPass{&NodePass{pass: &pass{run: r.run}, node: node}, library.Deploy(ctx, node.Pillar), library, schemas}
 	for _, rule := range r.run.rules {
 		if rule.Deployment != nil {
 			p.rule = rule
@@ -81,10 +87,11 @@ func (r *Result) deployNode(ctx context.Context, library *formula.Library, node 
 // With returns the result with the findings of a second phase, which may be nil. If that is of an earlier version, they
 // are those that stand in files which have not changed since.
 func (r *Result) With(d *Deployments) *Result {
-	if !d.HasFindings() {
+	if d == nil {
 		return r
 	}
 	with := *r
+	with.keys = d.keys
 	with.findings = mergeInOrder(slices.Clone(r.findings), slices.DeleteFunc(slices.Clone(d.findings), func(f *finding.Finding) bool {
 		file := r.File(f.Span.File.Path)
 		return file == nil || file.Source() != f.Span.File

@@ -15,6 +15,8 @@ type Result struct {
 
 	run     *run
 	reports [][]report
+	// keys is set by With.
+	keys *keyIndex
 	// findings are in order, and have passed the config and the ignore comments.
 	findings []*finding.Finding
 }
@@ -23,7 +25,7 @@ type Result struct {
 // Hints are many and quiet, so they are only worked out when wanted.
 func (r *Result) Visible(keep func(*finding.Finding) bool, hinted ...*model.File) []*finding.Finding {
 	findings := slices.DeleteFunc(slices.Clone(r.findings), func(f *finding.Finding) bool { return keep != nil && !keep(f) })
-	var hints []report
+	hints := appendReports(nil, r.keyHints(r.keys, hinted), nil)
 	for _, rule := range r.run.rules {
 		if rule.Hints == nil || r.run.isRaised(rule) {
 			continue

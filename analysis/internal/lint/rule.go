@@ -25,6 +25,8 @@ type Rule struct {
 	Model func(*ModelPass)
 	// Deployment is called for each machine whose formulas are rendered, in the second phase of a check.
 	Deployment func(*DeploymentPass)
+	// Keys is called in the second phase, with what the formulas read.
+	Keys func(*KeysPass)
 	// Hints is called for a file only when its hints are wanted.
 	Hints func(*ModelPass, *model.File)
 }

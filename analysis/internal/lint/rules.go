@@ -29,6 +29,7 @@ var Rules = []*Rule{
 	noCNI,
 	unknownCNI,
 	networkSchema,
+	pillarSchema,
 	duplicateKey,
 	unknownSection,
 	malformedReference,

@@ -32,7 +32,7 @@ func checkTemplates(p *DeploymentPass) {
 
 // TemplateErrors returns the rule's findings for one deployment, outside any check. Each relates the template's line.
 func TemplateErrors(library *formula.Library, node *model.Node, deployment *formula.Deployment) []*finding.Finding {
-	p := &DeploymentPass{&NodePass{pass: &pass{rule: templateError}, node: node}, deployment, library}
+	p := &DeploymentPass{&NodePass{pass: &pass{rule: templateError}, node: node}, deployment, library, nil}
 	checkTemplates(p)
 	return p.findings
 }

@@ -14,8 +14,9 @@ import (
 var unknownKey = &Rule{
 	Name:     "unknown-key",
 	Severity: finding.Warning,
-	Summary:  "the formula does not read a network key",
+	Summary:  "no formula reads a key",
 	Node:     onEach(rolesOf, (*section).checkKeysAreRead),
+	Keys:     checkKeysOutsideNetwork,
 }
 
 func (c *section) checkKeysAreRead() {
