@@ -38,7 +38,9 @@ func export(set *schema.Set, name string) (any, error) {
 	}
 	var names []string
 	for _, top := range set.Root().Members {
-		names = append(names, top.Name)
+		if !top.IsPartial {
+			names = append(names, top.Name)
+		}
 	}
 	nearest := suggest.DidYouMean(suggest.Several(name, slices.Values(names)))
 	return nil, fmt.Errorf("no formula %s is at hand%s", name, cmp.Or(nearest, "; k8s-pillar-ls formulas says how to get it"))

@@ -37,6 +37,8 @@ type Key struct {
 	Any *Key
 	// IsOpen is set when the value is passed on whole, so that any key below it may matter.
 	IsOpen bool
+	// IsPartial is set for a top key that is known only from what other formulas read of it.
+	IsPartial bool
 	// IsNeeded is set when no template does without the key, wherever it reads it.
 	IsNeeded bool
 	// Examples are values that mean something special, though others are allowed.

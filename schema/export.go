@@ -6,7 +6,7 @@ import "encoding/json"
 // It requires no key, and forbids none: a pillar may hold keys for other versions of a formula.
 func (s *Set) Export(name string) map[string]any {
 	top := s.At(name)
-	if top == nil {
+	if top == nil || top.IsPartial {
 		return nil
 	}
 	definitions := map[string]any{}

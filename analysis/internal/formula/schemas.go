@@ -60,10 +60,16 @@ func (s *Schemas) build() *schema.Set {
 	names := l.fileNames()
 	uses := l.survey(names)
 	var read []*schema.Key
-	for _, name := range slices.Sorted(maps.Keys(l.Roots)) {
-		if use := uses.Members[name]; use != nil {
-			read = append(read, keyOf(name, use))
+	for _, name := range slices.Sorted(maps.Keys(uses.Members)) {
+		isAtHand := l.Roots[name] != ""
+		if name == jinja.AnyName || !isAtHand && l.model.Schemas.At(name) != nil {
+			continue
 		}
+		// A formula that is not at hand may read more of its own pillar than the others do.
+		top := keyOf(name, uses.Members[name])
+		top.IsOpen = top.IsOpen || !isAtHand
+		top.IsPartial = !isAtHand
+		read = append(read, top)
 	}
 	roles, unusable := s.readRoles(names)
 	return l.model.Schemas.With(read, roles, unusable)
@@ -85,11 +91,16 @@ func keyOf(name string, use *jinja.Use) *schema.Key {
 		key.Uses = append(key.Uses, schema.Use{Path: place.File.Path, Text: place.File.Text, Start: place.Start, End: place.End})
 	}
 	for _, member := range slices.Sorted(maps.Keys(use.Members)) {
+		below, forAny := use.Members[member], use.Members[jinja.AnyName]
 		if member == jinja.AnyName {
-			key.Any = keyOf("", use.Members[member])
-		} else {
-			key.Members = append(key.Members, keyOf(member, use.Members[member]))
+			key.Any = keyOf("", below)
+			continue
 		}
+		// A loop comes to the named members too.
+		if forAny != nil {
+			below.Add(forAny)
+		}
+		key.Members = append(key.Members, keyOf(member, below))
 	}
 	return key
 }

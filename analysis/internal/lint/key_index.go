@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -25,11 +26,14 @@ type keyIndex struct {
 	files []*fileKeys
 	// slips holds the parameters that look like a slip. It lasts while no file sets or uses others.
 	slips []paramSlip
+	// rare likewise lasts while the free keys are the same.
+	rare []rareName
 }
 
 type fileKeys struct {
 	file   *model.File
 	unread []unreadKey
+	free   []freeKey
 	// sets and uses hold names under _param, and paths the other references.
 	sets, uses []string
 	paths      []*reclass.Reference
@@ -39,7 +43,7 @@ func (r *Result) indexKeys(ctx context.Context, schemas *schema.Set, earlier *ke
 	index := &keyIndex{schemas: schemas, files: make([]*fileKeys, r.IDLimit())}
 	if earlier != nil && earlier.schemas == schemas {
 		copy(index.files, earlier.files)
-		index.slips = earlier.slips
+		index.slips, index.rare = earlier.slips, earlier.rare
 	}
 	var changed []int
 	for id, known := range index.files {
@@ -47,14 +51,19 @@ func (r *Result) indexKeys(ctx context.Context, schemas *schema.Set, earlier *ke
 			changed = append(changed, id)
 		}
 	}
-	hasSameParams := true
+	hasSameParams, hasSameNames := true, true
 	for i, keys := range parallel.Map(ctx, changed, func(id int) *fileKeys { return keysOf(r.FileWithID(model.FileID(id)), schemas) }) {
-		before := index.files[changed[i]]
-		hasSameParams = hasSameParams && before != nil && keys != nil && slices.Equal(before.sets, keys.sets) && slices.Equal(before.uses, keys.uses)
+		before, after := cmp.Or(index.files[changed[i]], new(fileKeys)), cmp.Or(keys, new(fileKeys))
+		hasSameParams = hasSameParams && slices.Equal(before.sets, after.sets) && slices.Equal(before.uses, after.uses)
+		hasSameNames = hasSameNames && slices.EqualFunc(before.free, after.free, hasSameName)
 		index.files[changed[i]] = keys
 	}
+	present := slices.DeleteFunc(slices.Clone(index.files), func(keys *fileKeys) bool { return keys == nil })
 	if !hasSameParams {
-		index.slips = findParamSlips(index.files)
+		index.slips = findParamSlips(present)
+	}
+	if !hasSameNames {
+		index.rare = findRareNames(present)
 	}
 	return index
 }
@@ -80,7 +89,8 @@ func keysOf(file *model.File, schemas *schema.Set) *fileKeys {
 	}
 	// Around a syntax error, where a key stands is a guess.
 	if len(content.Doc.Errors) == 0 {
-		keys.unread = findUnreadKeys(content, schemas)
+		walk := walkKeys(content, schemas)
+		keys.unread, keys.free = walk.unread, walk.free
 	}
 	return keys
 }

@@ -14,7 +14,6 @@ type paramSlip struct {
 }
 
 func findParamSlips(files []*fileKeys) (slips []paramSlip) {
-	files = slices.DeleteFunc(slices.Clone(files), func(keys *fileKeys) bool { return keys == nil })
 	isUsed := map[string]bool{}
 	for _, keys := range files {
 		for _, name := range keys.uses {

@@ -29,6 +29,12 @@ func checkKeysOutsideNetwork(p *KeysPass) {
 			}
 		}
 	}
+	for _, rare := range p.rare {
+		keys := p.files[rare.file]
+		if key := keys.free[rare.position]; p.isTeams(keys.file) && !isReferredTo()(keys.file.Content().Options, key.path) {
+			p.reportRareName(keys.file, key, rare.meant)
+		}
+	}
 	for _, slip := range p.slips {
 		p.checkParamSlip(slip)
 	}
@@ -66,6 +72,14 @@ func (p *KeysPass) reportSlip(file *model.File, key unreadKey) {
 		f.Remedy = fmt.Sprintf("did you mean %s?", meantName)
 		f.Fixes = renameFix(key.Key, name, meantName)
 	}
+}
+
+func (p *KeysPass) reportRareName(file *model.File, key freeKey, meant string) {
+	hide := display.Public(nil).Key
+	message := fmt.Sprintf("no other class has %s, and several have %s there", spellPath(file.Content().Options, key.path), hide(meant))
+	f := p.Report(key.Key.Span(), message, fmt.Sprintf("did you mean %s?", hide(meant)))
+	f.Fixes = renameFix(key.Key, key.name, meant)
+	f.Affects(p.NodesOf(file))
 }
 
 func renameFix(key *yamldoc.Element, name, meant string) []finding.Fix {
@@ -110,7 +124,7 @@ func (p *KeysPass) checkParamSlip(slip paramSlip) {
 	if !p.isTeams(file) || !p.HasMachines(file) || p.run.absences().system.first.File != nil || isUsedElsewhere(p.ModelPass, slip.name) {
 		return
 	}
-	if !p.Including(file.Path)[0].Pillar.Get(salt.Param, slip.meant).Exists() {
+	if p.schemas.At(salt.Param).Member(slip.name) != nil || !p.Including(file.Path)[0].Pillar.Get(salt.Param, slip.meant).Exists() {
 		return
 	}
 	key := file.Content().Entity.Sets(salt.Param, slip.name).Key

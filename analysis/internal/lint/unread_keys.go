@@ -26,6 +26,7 @@ type keyWalk struct {
 	content *model.Content
 	schemas *schema.Set
 	unread  []unreadKey
+	free    []freeKey
 }
 
 // A level is one mapping on the way, with its description.
@@ -33,25 +34,27 @@ type level struct {
 	mapping *yamldoc.Element
 	key     *schema.Key
 	path    []string
+	// place is the path with a star for each free key.
+	place string
 	// isOpen is set at and below a value that is passed on whole.
 	isOpen bool
 	outer  *level
 }
 
-func findUnreadKeys(content *model.Content, schemas *schema.Set) []unreadKey {
+func walkKeys(content *model.Content, schemas *schema.Set) *keyWalk {
 	w := &keyWalk{content: content, schemas: schemas}
 	root := &level{mapping: content.Parameters(), key: schemas.Root()}
 	for key, value := range root.mapping.Pairs() {
 		name := content.Options.KeyName(key)
-		if top := root.key.Member(name); top != nil {
-			w.visit(&level{mapping: value, key: top, path: []string{name}})
-		} else if name == salt.Param {
+		if name == salt.Param {
 			w.findSectionsIn(value)
+		} else if top := root.key.Member(name); top != nil {
+			w.visit(&level{mapping: value, key: top, path: []string{name}, place: name})
 		} else if meant := w.nearMember(root, name, value); meant != nil && w.looksLike(value, meant) {
 			w.unread = append(w.unread, unreadKey{yamldoc.Pair{Key: key, Value: value}, []string{name}, []string{meant.Name}})
 		}
 	}
-	return w.unread
+	return w
 }
 
 // findSectionsIn finds a formula's section that is indented under _param.
@@ -61,11 +64,13 @@ func (w *keyWalk) findSectionsIn(parameters *yamldoc.Element) {
 			continue
 		}
 		name := w.content.Options.KeyName(key)
-		if top := w.schemas.At(name); top != nil && w.looksLike(value, top) {
+		if top := w.schemas.At(name); top != nil && !top.IsPartial && w.looksLike(value, top) {
 			w.unread = append(w.unread, unreadKey{yamldoc.Pair{Key: key, Value: value}, []string{salt.Param, name}, []string{name}})
 		}
 	}
 }
+
+var undescribed = new(schema.Key)
 
 func (w *keyWalk) visit(at *level) {
 	at.isOpen = at.isOpen || at.key.IsOpen
@@ -73,8 +78,9 @@ func (w *keyWalk) visit(at *level) {
 		return
 	}
 	enter := func(name string, value *yamldoc.Element, key *schema.Key) {
-		if key != nil && (value.Kind == yamldoc.Map || value.Kind == yamldoc.List) {
-			w.visit(&level{value, key, append(slices.Clip(at.path), name), at.isOpen, at})
+		if value.Kind == yamldoc.Map || value.Kind == yamldoc.List {
+			key = cmp.Or(key, undescribed)
+			w.visit(&level{value, key, append(slices.Clip(at.path), name), at.place + ":" + cmp.Or(key.Name, "*"), at.isOpen, at})
 		}
 	}
 	for item := range at.mapping.Items() {
@@ -84,7 +90,10 @@ func (w *keyWalk) visit(at *level) {
 		name := w.content.Options.KeyName(key)
 		member := at.key.Member(name)
 		// Keys such as _support are for the formulas that gather from all others.
-		if member != nil || strings.HasPrefix(name, "_") {
+		if strings.HasPrefix(name, "_") {
+			continue
+		}
+		if member != nil {
 			enter(name, value, member)
 			continue
 		}
@@ -93,6 +102,7 @@ func (w *keyWalk) visit(at *level) {
 		if found.meant != nil || !at.takesAnyKey() {
 			w.unread = append(w.unread, found)
 		} else {
+			w.free = append(w.free, freeKey{found, freeName{at.place, name}, at.mapping})
 			enter(name, value, at.key.Any)
 		}
 	}
@@ -110,8 +120,7 @@ func (w *keyWalk) meantBy(at *level, name string, value *yamldoc.Element) []stri
 	near := w.nearMember(at, name, value)
 	if at.takesAnyKey() {
 		// Any name may be right here, so it takes more to call one wrong.
-		const shortest = 4
-		if near == nil || len(near.Name) < shortest || !suggest.IsOneSlip(name, near.Name) || isPluralOf(name, near.Name) {
+		if near == nil || !isPlainSlip(name, near.Name) {
 			return nil
 		}
 	}
@@ -121,7 +130,14 @@ func (w *keyWalk) meantBy(at *level, name string, value *yamldoc.Element) []stri
 	return w.levelOff(at, name, value)
 }
 
-func isPluralOf(a, b string) bool { return a == b+"s" || b == a+"s" }
+// isPlainSlip holds for one slip that is unlikely to make another real name, as a plural or another letter in a short one does.
+func isPlainSlip(name, meant string) bool {
+	const shortestForAnyLetter = 8
+	if len(meant) < 3 || name == meant+"s" || meant == name+"s" || !suggest.IsOneSlip(name, meant) {
+		return false
+	}
+	return len(name) != len(meant) || len(name) >= shortestForAnyLetter || strings.Trim(name, meant) == "" && strings.Trim(meant, name) == ""
+}
 
 // nearMember returns a key that is read, has nearly the name, takes such a value, and is not written beside it.
 func (w *keyWalk) nearMember(at *level, name string, value *yamldoc.Element) *schema.Key {
@@ -145,7 +161,7 @@ func (w *keyWalk) nearMember(at *level, name string, value *yamldoc.Element) *sc
 
 // hasShapeOf is false for a plain value where the formula reads keys or items.
 func hasShapeOf(value *yamldoc.Element, key *schema.Key) bool {
-	return key.Members == nil && key.Any == nil || key.IsOpen || !value.IsScalar() || strings.Contains(value.Text, "$")
+	return key.Members == nil && key.Any == nil || key.IsOpen && key.Any == nil || !value.IsScalar() || strings.Contains(value.Text, "$")
 }
 
 // looksLike reports whether a value is a mapping of which some key is read under another.
@@ -160,7 +176,7 @@ func (w *keyWalk) looksLike(value *yamldoc.Element, key *schema.Key) bool {
 
 // fitsWholly reports whether all keys of a value would be read under another key.
 func (w *keyWalk) fitsWholly(value *yamldoc.Element, key *schema.Key) bool {
-	if key.Members == nil {
+	if key.Members == nil && value.Kind != yamldoc.Map {
 		return hasShapeOf(value, key)
 	}
 	for name := range value.Pairs() {
@@ -180,7 +196,8 @@ func (w *keyWalk) levelOff(at *level, name string, value *yamldoc.Element) []str
 			places = append(places, append(slices.Clip(path), name))
 		}
 	}
-	if outer := at.outer; outer != nil && outer.mapping.Kind == yamldoc.Map {
+	// A role is too large a thing to end up inside another by a slip.
+	if outer := at.outer; outer != nil && outer.outer != nil && outer.mapping.Kind == yamldoc.Map {
 		consider(outer.key, outer.mapping, outer.path)
 	}
 	for key, sibling := range at.mapping.Pairs() {
