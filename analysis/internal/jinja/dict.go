@@ -182,6 +182,10 @@ func (d *Dict) Entries() []Entry {
 			entries[i].Value, _ = d.source.Get(key)
 		}
 	}
+	// In a survey, the source still has every other key.
+	if slices.Contains(keys, Name(AnyName)) {
+		return entries
+	}
 	d.entries, d.source, d.sources, d.isOpen = entries, nil, 0, isOpen
 	d.reindex()
 	return entries

@@ -23,6 +23,8 @@ func (r *Render) Copy(v Value) Value {
 // The work is done for a member only when that is read.
 func (r *Render) Merge(into *Dict, over Value) {
 	switch {
+	case over.kind == Unknown && r.Survey != nil:
+		r.Survey.open(into)
 	case over.kind == Unknown:
 		into.Open()
 	case r.doubts > 0 && r.Survey == nil:

@@ -82,7 +82,7 @@ type Survey struct {
 	Matching func(pattern string) []*Template
 
 	render *Render
-	// running holds the macros and templates that are under way, since a recursion would never end.
+	// running holds the macros, templates and mappings that are being gone through, since a recursion would never end.
 	running map[any]bool
 }
 

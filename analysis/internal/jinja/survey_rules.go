@@ -46,6 +46,9 @@ func (s *Survey) include(name Value, in *scope) {
 		if strings.Contains(pattern, AnyName) {
 			templates = s.Matching(pattern)
 		}
+		if len(templates) == 0 {
+			s.render.write(unknownMember.text)
+		}
 		for _, template := range slices.DeleteFunc(templates, func(t *Template) bool { return t == nil || t.Err != nil }) {
 			s.once(template, func() { s.render.runTemplate(template, &scope{parent: in}) })
 		}
@@ -88,9 +91,25 @@ func (s *Survey) item(owner, key Value) Value {
 	return member
 }
 
+// open is for defaults that something unknown is merged into, which may add keys at any depth.
+func (s *Survey) open(d *Dict) {
+	if d.origin != nil {
+		return
+	}
+	s.render.enter()
+	s.render.Spend(1)
+	for _, entry := range d.Entries() {
+		if member := entry.Value.Guess(); member.kind == Map {
+			s.once(member.Dict(), func() { s.open(member.Dict()) })
+		}
+	}
+	d.Open()
+	s.render.leave()
+}
+
 // iterate gives the member for any name in place of that name, since the value may as well be a list.
 func (s *Survey) iterate(d *Dict) []Value {
-	return mapped(d.Entries(), func(e Entry) Value {
+	return mapped(d.Printed(), func(e Entry) Value {
 		if e.Key == Name(AnyName) {
 			return e.Value
 		}
@@ -202,23 +221,22 @@ func (s *Survey) Pass(values ...Value) {
 		s.render.Spend(1)
 		s.Pass(v.Items()...)
 		if v.kind == Map {
-			s.passMapping(v.Dict())
+			s.once(v.Dict(), func() { s.passMapping(v.Dict()) })
 		}
 		s.render.leave()
 	}
 }
 
 func (s *Survey) passMapping(d *Dict) {
-	switch from := d.source.(type) {
-	case *both:
-		s.Pass(from.one.Value(), from.other.Value())
-	case *layers:
-		s.Pass(from.lower.Value(), from.upper.Value())
-	case thawing:
-		s.Pass(from.Dict.Value())
-	}
-	if use := s.useOf(d.Value()); use != nil {
+	use := s.useOf(d.Value())
+	if use != nil {
 		use.IsWhole = true
+	}
+	if from, isBoth := d.source.(*both); isBoth {
+		s.Pass(from.one.Value(), from.other.Value())
+		return
+	}
+	if use != nil {
 		return
 	}
 	s.Pass(mapped(d.Entries(), func(e Entry) Value { return e.Value })...)

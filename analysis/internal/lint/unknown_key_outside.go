@@ -9,6 +9,7 @@ import (
 	"k8s-pillar-ls/analysis/internal/dialect/salt"
 	"k8s-pillar-ls/analysis/internal/display"
 	"k8s-pillar-ls/analysis/internal/finding"
+	"k8s-pillar-ls/analysis/internal/kubernetes"
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/reclass"
 	"k8s-pillar-ls/analysis/internal/source"
@@ -145,7 +146,9 @@ func hintAtUnreadKeys(p *KeysPass, files []*model.File) {
 		}
 		content := file.Content()
 		for _, key := range p.files[file.ID].unread {
-			if key.meant != nil && p.isTeams(file) || isReferredTo()(content.Options, key.path) {
+			// Some formulas look for this key in every role of every other.
+			isSwitch := key.path[len(key.path)-1] == kubernetes.EnabledKey
+			if isSwitch || key.meant != nil && p.isTeams(file) || isReferredTo()(content.Options, key.path) {
 				continue
 			}
 			f := p.Report(key.Key.Span(), "no formula at hand reads "+spellPath(content.Options, key.path), "remove it, unless another version does")

@@ -55,6 +55,7 @@ func (m *Model) With(change Change) (*Model, error) {
 	if names == m.tree && !slices.Contains(edited, true) && m.inputs.moveTo(fsys, isTouched) {
 		return m, nil
 	}
+	next.inputs.read = m.inputs.untouched(isTouched)
 	next.adopt(names, func(at entry) *File {
 		if file := m.FileWithID(at.ID); file != nil && !edited[at.ID] && (names == m.tree || file.entry == at) {
 			return file

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"maps"
 	"sync"
 
 	"k8s-pillar-ls/analysis/internal/source"
@@ -50,4 +51,13 @@ func (in *inputs) moveTo(fsys source.FS, isTouched func(path string) bool) bool 
 	}
 	in.fsys = fsys
 	return true
+}
+
+// untouched returns the files that a later version need not read again.
+func (in *inputs) untouched(isTouched func(path string) bool) map[string]input {
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
+	read := maps.Clone(in.read)
+	maps.DeleteFunc(read, func(path string, _ input) bool { return isTouched(path) })
+	return read
 }
