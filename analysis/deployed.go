@@ -45,9 +45,9 @@ func (p Project) CheckTemplates(ctx context.Context) (isNews bool) {
 	if p.Snapshot == nil || !p.Snapshot.IsChecked() {
 		return false
 	}
-	before := p.Snapshot.deployed.Load()
+	before := p.Snapshot.shown.Load()
 	_, after, err := p.Snapshot.checkDeployed(ctx, nil)
-	return err == nil && after != before.Deployments && (after.HasFindings() || before.HasFindings())
+	return err == nil && after != before && (after.HasFindings() || before.HasFindings())
 }
 
 // A Formula is one that a model needs.

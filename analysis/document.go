@@ -97,7 +97,19 @@ func (d *Document) View(ctx context.Context) (View, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &ide.View{Result: result, Open: d.file, Pinned: d.project.Pinned}, nil
+	snapshot := d.project.Snapshot
+	result = result.With(snapshot.deployed.Load().Deployments)
+	return &ide.View{Result: result, Open: d.file, Pinned: d.project.Pinned, Keys: snapshot.schemas}, nil
+}
+
+// ViewWithFixes is View with the findings of the templates and schemas up to date. It does not wait for their first check.
+func (d *Document) ViewWithFixes(ctx context.Context) (View, error) {
+	if snapshot := d.project.Snapshot; snapshot.deployed.Load().model != nil {
+		if _, _, err := snapshot.checkDeployed(ctx, nil); err != nil {
+			return nil, err
+		}
+	}
+	return d.View(ctx)
 }
 
 // FindSymbols returns the classes, nodes and parameters that match a query.

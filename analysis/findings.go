@@ -63,7 +63,9 @@ func (p Project) Diagnostics(ctx context.Context, open []string, progress Progre
 			hinted = append(hinted, file)
 		}
 	}
-	visible := result.With(p.Snapshot.deployed.Load().Deployments).Visible(nil, hinted...)
+	deployments := p.Snapshot.deployed.Load().Deployments
+	p.Snapshot.shown.Store(deployments)
+	visible := result.With(deployments).Visible(nil, hinted...)
 	findings := result.SoftenLibraries(visible, nil)
 	known, err := baseline.Read(result.Model, result.Config.Baseline)
 	if err != nil {

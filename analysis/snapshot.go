@@ -20,6 +20,8 @@ type Snapshot struct {
 	latest atomic.Pointer[lint.Result]
 	// deployed is likewise the latest second phase. It is never nil.
 	deployed atomic.Pointer[secondPhase]
+	// shown is the second phase that Diagnostics has last drawn on.
+	shown atomic.Pointer[lint.Deployments]
 	// knownSchemas is likewise never nil.
 	knownSchemas atomic.Pointer[schemasOf]
 	// checking is a lock that a caller can stop waiting for.

@@ -118,5 +118,8 @@ func (s *Summary) addTemplates(coverage lint.Coverage) {
 	for _, reason := range coverage.Skipped {
 		s.NotChecked.Templates = append(s.NotChecked.Templates, Remark{Span: reason.Span, Text: reason.Message})
 	}
+	for _, unusable := range coverage.Unusable {
+		s.NotChecked.SkippedFiles = append(s.NotChecked.SkippedFiles, SkippedFile{unusable.File, unusable.Reason})
+	}
 	s.NotChecked.AbsentTemplates = append(s.NotChecked.AbsentTemplates, coverage.Absent...)
 }

@@ -52,6 +52,8 @@ type Finding struct {
 	Fixes []Fix
 	// Migrates is set when the fix is the migration of the network sections.
 	Migrates bool
+	// Lacks is the path of a key that is needed and not set.
+	Lacks []string
 	// IsUnneeded marks text that could go.
 	IsUnneeded bool
 	// BreaksNodes is set for a rule whose findings are errors by default.

@@ -58,7 +58,10 @@ func (s *Schemas) build() *schema.Set {
 		return l.model.Schemas
 	}
 	names := l.fileNames()
-	uses := l.survey(names)
+	// What the survey loads is of no use to anything else.
+	surveyor := *l
+	surveyor.store = new(store)
+	uses := surveyor.survey(names)
 	var read []*schema.Key
 	for _, name := range slices.Sorted(maps.Keys(uses.Members)) {
 		isAtHand := l.Roots[name] != ""

@@ -53,6 +53,7 @@ func (v *View) QuickFixes(start, end int) []Action {
 			})
 		}
 		actions = append(actions, v.defineParameter(f)...)
+		actions = append(actions, v.addMissingKey(f)...)
 	}
 	if outdated == nil {
 		return actions

@@ -32,6 +32,8 @@ type Item struct {
 	Preview string
 	// Text replaces the span of the list. Snippet, if set, does so for an editor that has snippets.
 	Text, Snippet string
+	// LeadsOn is set when another list is due once the item is taken.
+	LeadsOn bool
 }
 
 // Completions are in the order in which to show them.
@@ -94,8 +96,12 @@ func (v *View) Complete(offset int) *Completions {
 		v.addNetwork(list, c, role, below, replaces)
 	case inParameters && c.isKey && salt.IsStorageParams(path):
 		v.addInheritedKeys(list, c, []string{salt.Param})
-	case inParameters && c.isKey && !slices.Contains(path, ""):
-		v.addInheritedKeys(list, c, path)
+	case inParameters && len(path) > 0 && path[0] == salt.Param:
+		if c.isKey && !slices.Contains(path, "") {
+			v.addInheritedKeys(list, c, path)
+		}
+	case inParameters:
+		v.addDescribed(list, c, path)
 	}
 	for i := range list.Items {
 		if item := &list.Items[i]; c.needsSpace {

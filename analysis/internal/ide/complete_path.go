@@ -34,6 +34,8 @@ func (c candidate) preview() string {
 	return words.Abridge(c.detail, room)
 }
 
+var snippetText = strings.NewReplacer(`\`, `\\`, "$", `\$`, "}", `\}`)
+
 // completeReference returns nil unless offset is inside a reference.
 func (v *View) completeReference(offset int) *Completions {
 	file, options := v.Open.Source(), v.options()
@@ -55,14 +57,24 @@ func (v *View) completeReference(offset int) *Completions {
 	list := &Completions{Span: file.Span(offset-len(typed), offset), inReference: true}
 	list.Span.End = reclass.NameEnd(file.Text, offset)
 	after := file.Text[list.Span.End:max(line.End, list.Span.End)]
+	// A brace that the editor has closed is typed over, so that the cursor ends up behind it.
+	isClosed := strings.HasPrefix(after, options.ReferenceClose)
+	if isClosed {
+		list.Span.End += len(options.ReferenceClose)
+	}
 	keys := v.keysAt(list, parent, typed, true)
 	list.Items = slices.Grow(list.Items, len(keys))
 	for _, key := range keys {
 		item := Item{Label: key.name, Text: key.name, Detail: key.detail, Preview: key.preview(), Kind: ParameterItem}
 		switch {
+		case key.isMapping && isClosed:
+			item.Text += options.Delimiter + options.ReferenceClose
+			item.Snippet = snippetText.Replace(key.name+options.Delimiter) + "$0" + snippetText.Replace(options.ReferenceClose)
+			item.LeadsOn = true
 		case key.isMapping && !strings.HasPrefix(after, options.Delimiter):
 			item.Text += options.Delimiter
-		case !key.isMapping && !strings.HasPrefix(after, options.ReferenceClose) && !strings.HasPrefix(after, options.Delimiter):
+			item.LeadsOn = true
+		case !key.isMapping && !strings.HasPrefix(after, options.Delimiter):
 			item.Text += options.ReferenceClose
 		}
 		if key.isMapping {
@@ -110,6 +122,10 @@ func (v *View) keysAt(list *Completions, path []string, typed string, forReferen
 	}
 	preview := func(node *model.Node, name string) string {
 		first := node.Pillar.Get(path...).Get(name)
+		// While a key is half typed, its mapping is text, and the classes that set it still have the value.
+		if !first.Exists() || first.Kind() == reclass.Failed && first.Name() != name {
+			first = lastStated(node, append(slices.Clip(path), name))
+		}
 		text := display.Inline(first, 60)
 		if first.Kind() == reclass.Map || first.Kind() == reclass.List {
 			return text
@@ -180,4 +196,13 @@ func (v *View) keysAt(list *Completions, path []string, typed string, forReferen
 // isInherited reports whether a class other than the open file sets path on a node.
 func (v *View) isInherited(node *model.Node, path []string) bool {
 	return slices.ContainsFunc(node.Pillar.Definitions(path...), func(d reclass.Definition) bool { return d.Entity.File.Path != v.Open.Path })
+}
+
+// lastStated returns what the last class of a node states for a path.
+func lastStated(node *model.Node, path []string) reclass.Value {
+	definitions := node.Pillar.Definitions(path...)
+	if len(definitions) == 0 {
+		return reclass.Value{}
+	}
+	return definitions[len(definitions)-1].Value
 }

@@ -132,11 +132,18 @@ func siblingsOf(file *source.File, number int, own outline) []string {
 			if o.isBlank || own.dashes == 0 && o.dashes > 0 && o.indent == own.indent {
 				continue
 			}
+			// A list's item starts at its dash, and its first key stands beside that.
+			if own.dashes == 0 && o.dashes > 0 && o.column == own.indent && step < 0 {
+				names = append(names, o.key)
+			}
 			if o.indent < own.indent || (o.dashes > 0) != (own.dashes > 0) {
 				break
 			}
 			value, _, _ := strings.Cut(text[o.rest:], " #")
-			names = append(names, cmp.Or(o.key, unquote(value)))
+			// The keys of another item are no siblings of this one's.
+			if own.dashes == 0 || o.key == "" {
+				names = append(names, cmp.Or(o.key, unquote(value)))
+			}
 		}
 	}
 	return names

@@ -107,7 +107,7 @@ func (w *hoverWriter) describeCNI(t *target) {
 }
 
 func (w *hoverWriter) describeSchema(path []string) {
-	key, moved := w.Schemas.At(path...), ""
+	key, moved := w.describedKey(path), ""
 	if _, below, _ := kubernetes.Split(path); len(below) > 0 {
 		if homes, isFlat := kubernetes.Homes(below[0]); len(homes) > 0 {
 			home := homes[0]
@@ -120,14 +120,11 @@ func (w *hoverWriter) describeSchema(path []string) {
 	if key == nil {
 		return
 	}
-	facts := "Must be " + w.Prose(key.Expects) + "."
-	if key.Default != "" {
-		facts += " Default: " + w.Code(key.Default) + "."
+	lines := slices.DeleteFunc([]string{w.Prose(key.Description), w.factsOf(key), moved}, func(line string) bool { return line == "" })
+	if len(lines) > 0 {
+		w.add(lines...)
 	}
-	if key.Only != "" {
-		facts += fmt.Sprintf(" Read only in the %s layout.", key.Only)
-	}
-	w.add(slices.DeleteFunc([]string{w.Prose(key.Description), facts, moved}, func(line string) bool { return line == "" })...)
+	w.describeUses(path)
 }
 
 func (w *hoverWriter) describeValue(t *target) {

@@ -30,6 +30,9 @@ func (v *View) Definition(offset int) (origin source.Span, places []source.Span)
 			places = append(places, definitionsIn(file, t.path)...)
 		}
 	}
+	if t.key != nil {
+		places = append(places, v.usesOf(t.path)...)
+	}
 	return t.span, places
 }
 
@@ -99,6 +102,9 @@ func (v *View) Occurrences(offset int, everywhere bool) []Occurrence {
 		for _, span := range spans {
 			found = append(found, Occurrence{span, isDefinition})
 		}
+	}
+	if everywhere {
+		add(v.usesOf(t.path), false)
 	}
 	for _, file := range files {
 		if file.Content().Entity == nil {

@@ -74,6 +74,9 @@ func (r renaming) run(ctx context.Context) ([]source.Rewrite, error) {
 	if gaps := r.Gaps(); len(gaps) > 0 {
 		return nil, fmt.Errorf("what cannot be read at %s may use it: %s", r.Config.Place(gaps[0].Span), gaps[0].Reason)
 	}
+	if key := r.Keys().At(salt.Param).Member(r.old); key != nil {
+		return nil, fmt.Errorf("the template %s reads it by that name", r.Config.Relative(key.Uses[0].Path))
+	}
 	var edits []source.Edit
 	path := []string{salt.Param, r.old}
 	for _, file := range r.Files() {

@@ -8,6 +8,7 @@ import (
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/reclass"
 	"k8s-pillar-ls/analysis/internal/yamldoc"
+	"k8s-pillar-ls/schema"
 )
 
 // A View is one file of a checked model.
@@ -17,6 +18,8 @@ type View struct {
 	Open *model.File
 	// Pinned is the ID of the node to speak for, if any.
 	Pinned string
+	// Keys returns the schemas, with what the formulas at hand read. The first call may take a moment.
+	Keys func() *schema.Set
 }
 
 func (v *View) content() *model.Content   { return v.Open.Content() }

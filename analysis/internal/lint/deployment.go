@@ -99,8 +99,10 @@ func (r *Result) With(d *Deployments) *Result {
 	return &with
 }
 
-// HasFindings accepts nil.
-func (d *Deployments) HasFindings() bool { return d != nil && len(d.findings) > 0 }
+// HasFindings counts hints too, and accepts nil.
+func (d *Deployments) HasFindings() bool {
+	return d != nil && (len(d.findings) > 0 || slices.ContainsFunc(d.keys.files, func(keys *fileKeys) bool { return keys != nil && keys.unread != nil }))
+}
 
 // Of returns nil for a node that was not rendered.
 func (d *Deployments) Of(node *model.Node) *formula.Deployment {
@@ -121,6 +123,8 @@ func (d *Deployments) Failures(node *model.Node) []*finding.Finding {
 
 // Coverage says how far the templates of some nodes were checked.
 type Coverage struct {
+	// Unusable holds the schemas that could not be used.
+	Unusable []*schema.UnusableError
 	Rendered int
 	// Skipped has each reason once, in order of place.
 	Skipped []jinja.Error
@@ -130,6 +134,7 @@ type Coverage struct {
 
 // CoverageOf returns the zero Coverage where none of the nodes' formulas is at hand.
 func (d *Deployments) CoverageOf(nodes []*model.Node) (c Coverage) {
+	c.Unusable = d.keys.schemas.Unusable
 	skipped, absent := map[jinja.Error]bool{}, map[string]bool{}
 	for _, node := range nodes {
 		deployment := d.Of(node)

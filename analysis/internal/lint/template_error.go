@@ -58,6 +58,9 @@ func reportTemplateFault(p *DeploymentPass, fault jinja.Fault) {
 	message := fmt.Sprintf("%s %s, so Salt cannot render %s", key, problem, p.Library.NameOf(fault.Span.File))
 	f := p.Report(p.placeToMend(path), message, remedy)
 	f.Subject = key
+	if !value.Exists() {
+		f.Lacks = path
+	}
 	f.Related = []finding.Related{{Span: fault.Span, Message: use}}
 }
 

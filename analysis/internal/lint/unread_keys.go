@@ -10,6 +10,7 @@ import (
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/yamldoc"
 	"k8s-pillar-ls/internal/suggest"
+	"k8s-pillar-ls/internal/words"
 	"k8s-pillar-ls/schema"
 )
 
@@ -143,7 +144,7 @@ func isPlainSlip(name, meant string) bool {
 func (w *keyWalk) nearMember(at *level, name string, value *yamldoc.Element) *schema.Key {
 	var names []string
 	for _, member := range at.key.Members {
-		if hasShapeOf(value, member) && at.mapping.Get(member.Name) == nil && withoutDigits(member.Name) != withoutDigits(name) {
+		if hasShapeOf(value, member) && at.mapping.Get(member.Name) == nil && words.WithoutDigits(member.Name) != words.WithoutDigits(name) {
 			names = append(names, member.Name)
 		}
 	}
@@ -152,8 +153,8 @@ func (w *keyWalk) nearMember(at *level, name string, value *yamldoc.Element) *sc
 	if len(name) < shortestForTwoSlips && !suggest.IsOneSlip(strings.ToLower(name), nearest) && !strings.EqualFold(name, nearest) {
 		return nil
 	}
-	// Among three letters, another first one makes another word.
-	if len(name) == 3 && len(nearest) == 3 && name[1:] == nearest[1:] {
+	// In a short name, another first letter makes another word.
+	if len(name) <= 4 && nearest != "" && len(nearest) == len(name) && name[1:] == nearest[1:] {
 		return nil
 	}
 	return at.key.Member(nearest)

@@ -20,7 +20,12 @@ const crashWindowMinutes = 3;
 
 const pillarFeature: StaticFeature = {
   fillClientCapabilities(capabilities) {
-    capabilities.experimental = { ...(capabilities.experimental as object | undefined), pillarStatus: true, pillarTexts: true };
+    capabilities.experimental = {
+      ...(capabilities.experimental as object | undefined),
+      pillarStatus: true,
+      pillarTexts: true,
+      pillarSuggest: "editor.action.triggerSuggest",
+    };
   },
   initialize: () => undefined,
   getState: () => ({ kind: "static" }),

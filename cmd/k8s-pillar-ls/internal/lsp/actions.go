@@ -63,7 +63,11 @@ func wantedKinds(asked protocol.CodeActionContext) (kinds []protocol.CodeActionK
 }
 
 func (s *server) codeActions(params *protocol.CodeActionParams) reply {
-	return s.askChecked(params.TextDocument.URI, func(ctx context.Context, q *question, view analysis.View) (any, error) {
+	return s.ask(params.TextDocument.URI, func(ctx context.Context, q *question) (any, error) {
+		view, err := q.document.ViewWithFixes(ctx)
+		if err != nil {
+			return nil, err
+		}
 		offered := []any{}
 		t := ticket{URI: params.TextDocument.URI, Text: digest(q.document.File().Text), Start: q.at(params.Range.Start), End: q.at(params.Range.End)}
 		for _, kind := range wantedKinds(params.Context) {
@@ -152,7 +156,7 @@ func (q *question) redeem(ctx context.Context, t ticket) (analysis.Action, error
 	if q.document == nil || digest(q.document.File().Text) != t.Text {
 		return analysis.Action{}, stale
 	}
-	view, err := q.document.View(ctx)
+	view, err := q.document.ViewWithFixes(ctx)
 	if err != nil {
 		return analysis.Action{}, err
 	}

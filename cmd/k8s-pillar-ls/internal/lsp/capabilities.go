@@ -46,7 +46,11 @@ type capabilities struct {
 		DocumentSymbol struct{ HierarchicalDocumentSymbolSupport bool }
 	}
 	// Experimental is where the product's own editor plugins ask for its status notification, and for digests in edits.
-	Experimental struct{ PillarStatus, PillarTexts bool }
+	Experimental struct {
+		PillarStatus, PillarTexts bool
+		// PillarSuggest names the client's command that opens the list of completions.
+		PillarSuggest string
+	}
 
 	utf8 bool
 }

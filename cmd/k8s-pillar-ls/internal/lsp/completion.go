@@ -55,6 +55,9 @@ func (s *server) completionItem(item analysis.Item, span protocol.Range, rank in
 	} else if item.Documentation != "" {
 		result.Documentation = protocol.String(item.Documentation)
 	}
+	if suggest := s.client.Experimental.PillarSuggest; item.LeadsOn && suggest != "" {
+		result.Command = protocol.Command{Title: "Suggest", Command: suggest}
+	}
 	if item.Snippet != "" && supports.SnippetSupport {
 		edit.NewText, result.InsertTextFormat = item.Snippet, protocol.InsertTextFormatSnippet
 	}

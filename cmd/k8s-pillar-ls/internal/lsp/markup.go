@@ -14,7 +14,7 @@ import (
 type markdown struct{}
 
 var (
-	markdownProse = strings.NewReplacer(`\`, `\\`, "*", `\*`, "<", `\<`, "[", `\[`, "`", "\\`", "~", `\~`)
+	markdownProse = strings.NewReplacer(`\`, `\\`, "*", `\*`, "<", `\<`, "[", `\[`, "`", "\\`", "~", `\~`, "://", `\://`, "&", `\&`)
 	linkTarget    = strings.NewReplacer("(", "%28", ")", "%29")
 )
 
