@@ -76,7 +76,7 @@ func (r *run) fits(key *schema.Key, value reclass.Value) bool {
 	return verdict.(bool)
 }
 
-func reportMisfit(p *NodePass, value reclass.Value, path []string, problem string) *finding.Finding {
+func reportMisfit(p *NodePass, value reclass.Value, path []string, problem string) {
 	at := value.Written().KeySpan()
 	if value.Kind().IsScalar() {
 		at = value.Origin().Written().Span()
@@ -87,7 +87,6 @@ func reportMisfit(p *NodePass, value reclass.Value, path []string, problem strin
 	if written := value.Written().Span(); value.Kind().IsScalar() && written != at && written.File != nil {
 		f.Related = []finding.Related{{Span: written, Message: key + " gets the value here"}}
 	}
-	return f
 }
 
 func valueAsJSON(value reclass.Value) any {
