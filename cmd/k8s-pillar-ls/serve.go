@@ -16,8 +16,8 @@ func serveCommand() *cobra.Command {
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(command *cobra.Command, _ []string) error {
-			memory.TuneForServer()
-			if orderly := lsp.Serve(command.Context(), os.Stdin, os.Stdout, version()); !orderly {
+			afterWork := memory.TuneForServer()
+			if orderly := lsp.Serve(command.Context(), os.Stdin, os.Stdout, version(), afterWork); !orderly {
 				return exitStatus(1)
 			}
 			return nil

@@ -97,6 +97,9 @@ func sample(count int, prepare func() (cleanUp func()), work func()) time.Durati
 
 func atRest() func() { return func() {} }
 
+// rest lets a server finish what an earlier row has left it to do.
+func rest() { time.Sleep(time.Second) }
+
 func (s *session) timeEdits(name string) time.Duration {
 	return sample(40, atRest, func() { s.edit(name)() })
 }
@@ -201,6 +204,7 @@ func timeEditor(m *models) {
 		for i, s := range sessions {
 			cells = append(cells, "")
 			if withPeer || i > 0 {
+				rest()
 				cells[i+1] = spell(measure(s))
 			}
 		}

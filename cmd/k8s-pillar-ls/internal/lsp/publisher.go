@@ -81,6 +81,7 @@ func (p *publisher) run() {
 			return
 		case <-p.wanted:
 			p.round()
+			p.afterWork()
 		}
 	}
 }

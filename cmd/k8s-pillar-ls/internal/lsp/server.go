@@ -32,9 +32,10 @@ const (
 )
 
 type server struct {
-	version string
-	stream  *stream
-	conn    jsonrpc2.Conn
+	afterWork func()
+	version   string
+	stream    *stream
+	conn      jsonrpc2.Conn
 	// lifetime ends when the server does.
 	lifetime context.Context
 	exit     context.CancelFunc
@@ -58,8 +59,9 @@ type handler func(s *server, params []byte) (reply, error)
 type reply func(ctx context.Context) (any, error)
 
 // Serve speaks the protocol until the client leaves. It reports whether the client asked it to shut down first.
-func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) bool {
-	s := &server{version: version, watcher: newWatcher()}
+// afterWork is called after each round of diagnostics.
+func Serve(ctx context.Context, in io.Reader, out io.Writer, version string, afterWork func()) bool {
+	s := &server{version: version, afterWork: afterWork, watcher: newWatcher()}
 	s.workspace = analysis.NewWorkspace(s.watcher)
 	s.lifetime, s.exit = context.WithCancel(context.WithValue(ctx, ownMessage{}, true))
 	s.stream = newStream(in, out)
