@@ -36,7 +36,7 @@ const (
 func ParseSeverity(name string) (Severity, bool) { return finding.ParseSeverity(name) }
 
 // Excerpt returns the line of one of the snapshot's findings.
-func (s *Snapshot) Excerpt(f *Finding) Excerpt { return display.ExcerptOf(s.model, f.Span) }
+func (s *Snapshot) Excerpt(f *Finding) Excerpt { return display.ExcerptOf(s.model, f.Span, f.MeantKey) }
 
 // Identify returns the identity of one of the snapshot's findings.
 func (s *Snapshot) Identify(f *Finding) Identity { return baseline.Identify(s.model, f) }

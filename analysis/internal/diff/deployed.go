@@ -133,6 +133,8 @@ func textChanges(kind Kind, before, after side) (changes []Change) {
 		if old.Text == current.Text {
 			continue
 		}
+		old.IsSecret = old.IsSecret || current.IsSecret
+		current.IsSecret = old.IsSecret
 		shown := after.masker().Name(before.masker().Name(name))
 		// growth is how much further on a line is in the later text.
 		growth := 0

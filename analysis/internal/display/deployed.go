@@ -4,6 +4,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"k8s-pillar-ls/analysis/internal/formula"
@@ -12,12 +13,14 @@ import (
 	"k8s-pillar-ls/analysis/internal/secret"
 )
 
-// A Masker hides values in what the formulas make of one node. What a template says by itself is always shown.
+// A Masker hides values in what the formulas make of one node. A template's own text is shown unless git keeps it encrypted.
 type Masker struct {
 	secrecy Secrecy
 	pillar  *reclass.Pillar
 	// secrets holds their texts in lower case, since a template can pass one on in ways that lose its origin.
 	secrets []string
+	// freeLines holds the lines of the texts that are hidden for their shape, any of which may look harmless alone.
+	freeLines map[string]bool
 }
 
 // shortestInside is the length from which a secret is also looked for inside other text.
@@ -25,11 +28,11 @@ const shortestInside = 4
 
 // Masker returns the masker for one node.
 func (s Secrecy) Masker(pillar *reclass.Pillar) *Masker {
-	m := &Masker{secrecy: s, pillar: pillar.Remembering()}
+	m := &Masker{secrecy: s, pillar: pillar.Remembering(), freeLines: map[string]bool{}}
 	if s.hidesSecrets {
 		texts := map[string]bool{}
 		maps.Copy(texts, s.known)
-		addSecrets(texts, m.pillar.Parameters())
+		m.addSecrets(texts, m.pillar.Parameters())
 		for text := range texts {
 			m.secrets = append(m.secrets, strings.ToLower(text))
 		}
@@ -37,17 +40,41 @@ func (s Secrecy) Masker(pillar *reclass.Pillar) *Masker {
 	return m
 }
 
-func addSecrets(texts map[string]bool, v reclass.Value) {
+func (m *Masker) addSecrets(texts map[string]bool, v reclass.Value) {
 	for item := range v.Items() {
-		addSecrets(texts, item)
+		m.addSecrets(texts, item)
 	}
-	if kind, text := v.Scalar(); (kind == reclass.String && text != "" || kind == reclass.Int && len(text) >= shortestInside) && v.IsSecret() {
-		for line := range strings.SplitSeq(text, "\n") {
-			texts[strings.TrimSpace(line)] = true
+	switch kind, text := v.Scalar(); {
+	case kind != reclass.String && (kind != reclass.Int || len(text) < shortestInside):
+	case v.IsSecret():
+		for _, spelling := range spellingsOf(text) {
+			texts[spelling] = true
 		}
 		delete(texts, "")
+	case m.secrecy.isPublic && strings.Contains(text, "\n"):
+		for line := range strings.Lines(text) {
+			m.freeLines[strings.TrimSpace(line)] = true
+		}
 	}
 }
+
+// spellingsOf returns the ways in which a secret may turn up: by lines, as the password in it, and escaped.
+func spellingsOf(text string) []string {
+	spellings := secret.Embedded(text)
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		quoted := strconv.QuoteToASCII(line)
+		spellings = append(spellings, line, quoted[1:len(quoted)-1])
+		for part := range strings.FieldsFuncSeq(line, mayBeEscaped) {
+			if len(part) >= shortestInside {
+				spellings = append(spellings, part)
+			}
+		}
+	}
+	return spellings
+}
+
+func mayBeEscaped(r rune) bool { return r < ' ' || r > '~' || strings.ContainsRune(`"'\<>&`, r) }
 
 // Lines returns the lines of a text between two offsets, without their line breaks.
 func (m *Masker) Lines(t formula.Text, start, end int) (lines []string) {
@@ -59,6 +86,9 @@ func (m *Masker) Lines(t formula.Text, start, end int) (lines []string) {
 }
 
 func (m *Masker) line(t formula.Text, start, end int) string {
+	if t.IsSecret && m.secrecy.hidesSecrets {
+		return secret.Mask
+	}
 	first, _ := slices.BinarySearchFunc(t.Marks, start, func(mark jinja.Mark, offset int) int { return mark.End - offset })
 	var shown strings.Builder
 	done := start
@@ -77,7 +107,7 @@ func (m *Masker) line(t formula.Text, start, end int) string {
 
 // Name returns the name of a state or a file, which may be made of values too.
 func (m *Masker) Name(name string) string {
-	if m.hides("", name, nil) {
+	if m.holdsSecret(name) || m.isUnfit(name) {
 		return secret.Mask
 	}
 	return name
@@ -94,16 +124,34 @@ func (m *Masker) hides(before, piece string, origin *jinja.Path) bool {
 	if !m.secrecy.hidesSecrets || piece == "" {
 		return false
 	}
-	lower := strings.ToLower(piece)
-	holds := func(text string) bool {
-		return lower == text || len(text) >= shortestInside && strings.Contains(lower, text)
-	}
-	if origin != nil && m.secrecy.IsSecret(m.pillar.Get(origin.Names()...)) || secret.IsContent(piece) || slices.ContainsFunc(m.secrets, holds) {
-		return true
+	isCopy := false
+	if origin != nil {
+		value := m.pillar.Get(origin.Names()...)
+		if m.secrecy.IsSecret(value) {
+			return true
+		}
+		isCopy = value.Text() == piece
 	}
 	const longestLabel = 100
 	if name := label.FindStringSubmatch(before[max(len(before)-longestLabel, 0):]); name != nil && secret.IsEntry(name[1], piece) {
 		return true
 	}
+	return m.holdsSecret(piece) || !isCopy && (m.freeLines[piece] || m.isCutFromSecret(piece)) || m.isUnfit(piece)
+}
+
+func (m *Masker) holdsSecret(piece string) bool {
+	lower := strings.ToLower(piece)
+	holds := func(text string) bool {
+		return lower == text || len(text) >= shortestInside && strings.Contains(lower, text)
+	}
+	return m.secrecy.hidesSecrets && (secret.IsContent(piece) || slices.ContainsFunc(m.secrets, holds))
+}
+
+func (m *Masker) isCutFromSecret(piece string) bool {
+	lower := strings.ToLower(piece)
+	return len(piece) >= shortestInside && slices.ContainsFunc(m.secrets, func(text string) bool { return strings.Contains(text, lower) })
+}
+
+func (m *Masker) isUnfit(piece string) bool {
 	return m.secrecy.isPublic && !secret.IsHarmless(placeholder.ReplaceAllLiteralString(piece, secret.Placeholder))
 }

@@ -5,6 +5,7 @@ import (
 
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/reclass"
+	"k8s-pillar-ls/analysis/internal/secret"
 	"k8s-pillar-ls/analysis/internal/source"
 	"k8s-pillar-ls/analysis/internal/yamldoc"
 	"k8s-pillar-ls/internal/words"
@@ -13,9 +14,13 @@ import (
 // An Excerpt is the line on which a span starts, in three parts, with its secrets hidden.
 type Excerpt struct{ Before, Culprit, After string }
 
-// ExcerptOf returns the line of a span in a model, for a log.
-func ExcerptOf(m *model.Model, span source.Span) Excerpt {
-	return Public(nil).excerptIn(contentOf(m, span), span, m.IsSourceOfSecret)
+// ExcerptOf returns the line of a span in a model, for a log. meantKey is set where the span is a misspelt key.
+func ExcerptOf(m *model.Model, span source.Span, meantKey string) Excerpt {
+	excerpt := Public(nil).excerptIn(contentOf(m, span), span, m.IsSourceOfSecret)
+	if secret.IsMentioned(meantKey) && strings.TrimSpace(excerpt.After) != ":" {
+		excerpt.After = ": " + secret.Mask
+	}
+	return excerpt
 }
 
 func contentOf(m *model.Model, span source.Span) *model.Content {

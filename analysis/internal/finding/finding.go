@@ -54,6 +54,8 @@ type Finding struct {
 	Migrates bool
 	// Lacks is the path of a key that is needed and not set.
 	Lacks []string
+	// MeantKey is the name that the key at the span is a slip for.
+	MeantKey string
 	// IsUnneeded marks text that could go.
 	IsUnneeded bool
 	// BreaksNodes is set for a rule whose findings are errors by default.

@@ -29,6 +29,10 @@ type Deployment struct {
 type Text struct {
 	Name, Text string
 	Marks      []jinja.Mark
+	// Formula is the one that the state belongs to.
+	Formula string
+	// IsSecret is set if a file that git keeps encrypted has had a part in it.
+	IsSecret bool
 }
 
 // IsFailure reports whether a fault stops Salt.
@@ -126,7 +130,8 @@ func (d *deployer) take(texts *[]Text, name string, result, state *outcome, isSu
 	}
 	if d.wantsText && result.Err == nil {
 		*texts = slices.DeleteFunc(*texts, func(t Text) bool { return t.Name == name })
-		*texts = append(*texts, Text{name, result.Text, result.Marks})
+		owner := formulaOfFile(d.NameOf(state.start.File))
+		*texts = append(*texts, Text{name, result.Text, result.Marks, owner, result.IsSecret || state.IsSecret})
 	}
 	if !isSure {
 		return

@@ -21,6 +21,8 @@ type Library struct {
 
 	model     *model.Model
 	wantsText bool
+	// encrypted holds, for each formula, the test of which files git keeps encrypted.
+	encrypted *cache[string, func(path string) bool]
 	*shelves
 	// store is set only while a node is rendered.
 	*store
@@ -68,7 +70,7 @@ func (l *Library) forOneNode() *Library {
 
 // Open returns the library of a model. It takes over the work of an earlier version's, which may be nil, if that still holds.
 func Open(m *model.Model, earlier *Library) *Library {
-	l := &Library{Roots: Find(m), model: m}
+	l := &Library{Roots: Find(m), model: m, encrypted: new(cache[string, func(string) bool])}
 	if earlier != nil && earlier.config == m.Config && maps.Equal(earlier.Roots, l.Roots) && l.hasTemplatesOf(earlier) {
 		l.shelves = earlier.shelves
 	} else {
@@ -107,8 +109,7 @@ func (l *Library) hasTemplatesOf(earlier *Library) bool {
 
 // read returns the file at a path below salt://, or nil. No path or link leads out of a formula.
 func (l *Library) read(name string, isKnownInside bool) *source.File {
-	top, _, _ := strings.Cut(name, "/")
-	formula := strings.TrimSuffix(top, ".sls")
+	formula := formulaOfFile(name)
 	if l.Roots[formula] == "" || !fs.ValidPath(name) || strings.Contains(name, `\`) {
 		return nil
 	}
@@ -118,6 +119,16 @@ func (l *Library) read(name string, isKnownInside bool) *source.File {
 		return nil
 	}
 	return source.NewFile(file, text)
+}
+
+func (l *Library) isEncrypted(name string, file *source.File) bool {
+	root := l.Roots[formulaOfFile(name)]
+	return l.encrypted.get(root, true, func() func(string) bool { return l.model.EncryptedIn(root) })(file.Path)
+}
+
+func formulaOfFile(name string) string {
+	top, _, _ := strings.Cut(name, "/")
+	return strings.TrimSuffix(top, ".sls")
 }
 
 func (l *Library) isInside(formula, file string) bool {
@@ -134,6 +145,7 @@ func (l *Library) isInside(formula, file string) bool {
 func (l *Library) template(name string) *jinja.Template {
 	return l.templates.get(name, true, func() *jinja.Template {
 		if file := l.read(name, false); file != nil {
+			file.IsSecret = l.isEncrypted(name, file)
 			l.names.Store(file, name)
 			return jinja.Parse(name, file)
 		}

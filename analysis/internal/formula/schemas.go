@@ -12,6 +12,7 @@ import (
 
 	"k8s-pillar-ls/analysis/internal/jinja"
 	"k8s-pillar-ls/analysis/internal/model"
+	"k8s-pillar-ls/analysis/internal/secret"
 	"k8s-pillar-ls/analysis/internal/source"
 	"k8s-pillar-ls/analysis/internal/yamldoc"
 	"k8s-pillar-ls/schema"
@@ -69,7 +70,7 @@ func (s *Schemas) build() *schema.Set {
 			continue
 		}
 		// A formula that is not at hand may read more of its own pillar than the others do.
-		top := keyOf(name, uses.Members[name])
+		top := keyOf(name, uses.Members[name], nil)
 		top.IsOpen = top.IsOpen || !isAtHand
 		top.IsPartial = !isAtHand
 		read = append(read, top)
@@ -78,14 +79,21 @@ func (s *Schemas) build() *schema.Set {
 	return l.model.Schemas.With(read, roles, unusable)
 }
 
-func keyOf(name string, use *jinja.Use) *schema.Key {
-	key := &schema.Key{Name: name, IsOpen: use.IsWhole, IsNeeded: !use.IsOptional, Examples: use.Compared}
+func keyOf(name string, use *jinja.Use, above []string) *schema.Key {
+	at := append(slices.Clip(above), name)
+	isSecret := func(text string) bool {
+		return secret.IsPath(at) || secret.IsEntry(name, text) || secret.IsContent(text) || secret.MayBeToken(text) && !secret.IsHarmless(text)
+	}
+	key := &schema.Key{Name: name, IsOpen: use.IsWhole, IsNeeded: !use.IsOptional}
+	key.Examples = slices.DeleteFunc(slices.Clone(use.Compared), isSecret)
 	switch use.Default.Kind() {
 	case jinja.None:
 	case jinja.Bool:
 		key.Default, key.Values = strings.ToLower(use.Default.String()), []string{"true", "false"}
 	default:
-		key.Default = use.Default.String()
+		if text := use.Default.String(); !isSecret(text) {
+			key.Default = text
+		}
 	}
 	if name == "enabled" && key.Examples == nil {
 		key.Values = []string{"true", "false"}
@@ -96,14 +104,14 @@ func keyOf(name string, use *jinja.Use) *schema.Key {
 	for _, member := range slices.Sorted(maps.Keys(use.Members)) {
 		below, forAny := use.Members[member], use.Members[jinja.AnyName]
 		if member == jinja.AnyName {
-			key.Any = keyOf("", below)
+			key.Any = keyOf("", below, at)
 			continue
 		}
 		// A loop comes to the named members too.
 		if forAny != nil {
 			below.Add(forAny)
 		}
-		key.Members = append(key.Members, keyOf(member, below))
+		key.Members = append(key.Members, keyOf(member, below, at))
 	}
 	return key
 }

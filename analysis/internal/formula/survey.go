@@ -40,6 +40,22 @@ func (l *Library) survey(names []string) *jinja.Use {
 	return all
 }
 
+// ReadersOf returns the formulas whose own templates can read the value at one of some paths.
+func (l *Library) ReadersOf(paths [][]string) (readers []string) {
+	names := map[string][]string{}
+	for _, name := range l.fileNames() {
+		names[formulaOfFile(name)] = append(names[formulaOfFile(name)], name)
+	}
+	surveyor := *l
+	surveyor.store = new(store)
+	for _, formula := range slices.Sorted(maps.Keys(names)) {
+		if uses := surveyor.survey(names[formula]); slices.ContainsFunc(paths, uses.Reaches) {
+			readers = append(readers, formula)
+		}
+	}
+	return readers
+}
+
 // fileNames lists the files of all formulas, by their paths below salt://.
 func (l *Library) fileNames() (names []string) {
 	for _, formula := range slices.Sorted(maps.Keys(l.Roots)) {

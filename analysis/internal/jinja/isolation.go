@@ -18,6 +18,7 @@ func (r *Render) includeAlone(template *Template, s *scope) bool {
 		return false
 	}
 	r.Spend(alone.steps)
+	r.isSecret = r.isSecret || alone.IsSecret
 	for _, fault := range alone.Faults {
 		r.Blame(fault)
 	}

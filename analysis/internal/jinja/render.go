@@ -53,6 +53,8 @@ type Result struct {
 	Err *Error
 	// Origins leads from the shape of each mapping that was turned into text back to its origin.
 	Origins map[Shape]*Path
+	// IsSecret is set if a file that is secret as a whole has had a part in it.
+	IsSecret bool
 
 	steps     int
 	freeNames []string
@@ -89,6 +91,8 @@ type Render struct {
 	stack []Value
 	// isFolding is set while the parser builds a constant.
 	isFolding bool
+	// isSecret is set once a secret file has been run.
+	isSecret bool
 
 	doubt
 	faults  []Fault
@@ -130,6 +134,7 @@ func (e *Environment) Render(request Request) *Result {
 	defer func() { r.out.release() }()
 	err := r.attempt(func() { r.runTemplate(request.Template, &scope{given: request.Variables}) })
 	result := &Result{Faults: slices.DeleteFunc(r.faults, r.isMeantAsText), Err: err, Origins: r.origins, steps: r.steps, freeNames: r.freeNames}
+	result.IsSecret = r.isSecret
 	if err == nil {
 		result.Text, result.Marks = string(r.out.text), slices.Clone(r.out.marks)
 	}
@@ -191,6 +196,7 @@ func (r *Render) runTemplate(template *Template, s *scope) {
 	}
 	outer, at := r.template, r.at
 	r.template = template
+	r.isSecret = r.isSecret || template.File.IsSecret
 	s.own.Reserve(template.variables)
 	r.enter()
 	r.run(template.body, s)

@@ -41,6 +41,14 @@ func (u *Use) Member(name string) *Use {
 	return u.Members[name]
 }
 
+// Reaches reports whether the value at a path below is read.
+func (u *Use) Reaches(path []string) bool {
+	if u == nil || u.IsWhole || len(path) == 0 {
+		return u != nil
+	}
+	return u.Members[path[0]].Reaches(path[1:]) || u.Members[AnyName].Reaches(path[1:])
+}
+
 // Add takes in what other templates do.
 func (u *Use) Add(other *Use) {
 	for name, member := range other.Members {

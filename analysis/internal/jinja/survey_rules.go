@@ -189,7 +189,9 @@ func (*both) HasKeys() bool { return true }
 func (s *Survey) OrDefault(v, fallback Value) Value {
 	if use := s.useOf(v); use != nil {
 		use.IsOptional = true
-		use.addDefault(fallback)
+		if !s.render.isSecret {
+			use.addDefault(fallback)
+		}
 	}
 	if fallback.kind <= String || fallback.kind == Undefined {
 		return v
@@ -208,7 +210,7 @@ func (s *Survey) noteCompared(operator string, a, b Value) {
 	use := s.useOf(a)
 	for _, other := range append([]Value{b}, b.Items()...) {
 		if use != nil && other.kind == String && other.text != "" && !strings.Contains(other.text, AnyName) && strings.ContainsAny(operator, "=i") {
-			use.addCompared(other.text)
+			s.addCompared(use, other.text)
 		}
 	}
 }
@@ -291,5 +293,11 @@ func (m *macro) runBody(c Call, outer *scope) {
 		c.passOn()
 	default:
 		c.Survey.once(m, run)
+	}
+}
+
+func (s *Survey) addCompared(use *Use, text string) {
+	if !s.render.isSecret {
+		use.addCompared(text)
 	}
 }

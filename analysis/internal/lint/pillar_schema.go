@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
@@ -144,11 +145,24 @@ func isExcused(p *DeploymentPass, role *schema.Role, misfit schema.Misfit, value
 	switch {
 	case kind.IsUnsure() || !value.Exists() || misfit.Keyword == "required" && p.MayLack(role.Path...):
 		return true
-	case misfit.Keyword != "type" || !role.HasTemplates || !kind.IsScalar():
+	case misfit.Keyword != "type" || !role.HasTemplates:
 		return false
+	case !kind.IsScalar():
+		return areKeysRead(value, p.Set.At(role.Path...), misfit.Path)
 	}
 	_, err := strconv.ParseFloat(value.Text(), 64)
 	return kind == reclass.Null || strings.Contains(expects, "text") || err == nil && (strings.Contains(expects, "integer") || strings.Contains(expects, "number"))
+}
+
+// areKeysRead reports whether the templates read a key of the value at a path, whatever a shipped schema says of it.
+func areKeysRead(value reclass.Value, key *schema.Key, path []string) bool {
+	if key == nil {
+		return false
+	}
+	if len(path) > 0 {
+		return areKeysRead(value, cmp.Or(key.Member(path[0]), key.Any), path[1:])
+	}
+	return slices.ContainsFunc(key.Members, func(member *schema.Key) bool { return member.Uses != nil && value.Get(member.Name).Exists() })
 }
 
 func spellMisfit(role *schema.Role, misfit schema.Misfit) string {

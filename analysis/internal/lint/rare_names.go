@@ -31,16 +31,21 @@ func hasSameName(a, b freeKey) bool { return a.freeName == b.freeName }
 
 func findRareNames(files []*fileKeys) (rare []rareName) {
 	counts := map[freeName]int{}
+	firstFiles := map[freeName]*fileKeys{}
+	isShared := map[freeName]bool{}
 	for _, keys := range files {
 		for _, key := range keys.free {
 			counts[key.freeName]++
+			if first, isKnown := firstFiles[key.freeName]; !isKnown {
+				firstFiles[key.freeName] = keys
+			} else if first != keys {
+				isShared[key.freeName] = true
+			}
 		}
 	}
 	common := map[string][]string{}
-	for name, count := range counts {
-		if count > 1 {
-			common[name.place] = append(common[name.place], name.name)
-		}
+	for name := range isShared {
+		common[name.place] = append(common[name.place], name.name)
 	}
 	for _, names := range common {
 		slices.Sort(names)

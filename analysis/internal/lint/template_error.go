@@ -39,8 +39,14 @@ func TemplateErrors(library *formula.Library, node *model.Node, deployment *form
 
 func reportTemplateFault(p *DeploymentPass, fault jinja.Fault) {
 	path := fault.Path.Names()
+	isNamed := true
 	if fault.Kind == jinja.Missing {
-		path = append(path, fault.Detail)
+		// A key that the template does not spell out is some value of the pillar.
+		name := fault.Detail
+		if !strings.Contains(fault.Span.File.Text, name) {
+			name = display.Hide.Masker(p.node.Pillar).Name(name)
+		}
+		path, isNamed = append(path, name), name == fault.Detail
 	}
 	key, value := p.spellKey(path), p.Get(path...)
 	var problem, remedy string
@@ -58,7 +64,7 @@ func reportTemplateFault(p *DeploymentPass, fault jinja.Fault) {
 	message := fmt.Sprintf("%s %s, so Salt cannot render %s", key, problem, p.Library.NameOf(fault.Span.File))
 	f := p.Report(p.placeToMend(path), message, remedy)
 	f.Subject = key
-	if !value.Exists() {
+	if !value.Exists() && isNamed {
 		f.Lacks = path
 	}
 	f.Related = []finding.Related{{Span: fault.Span, Message: use}}

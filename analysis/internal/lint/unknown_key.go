@@ -35,7 +35,7 @@ func (c *section) reportUnknownKey(key writtenKey) {
 	name, span, parent := key.name, key.span, key.parent
 	f := c.Report(span, fmt.Sprintf("the formula reads no key %s in %s, so it has no effect", name, key.path), "remove it")
 	if nearest := nearestKey(name, parent, c.layout); nearest != "" {
-		f.Remedy = fmt.Sprintf("did you mean %s?", nearest)
+		f.MeantKey, f.Remedy = nearest, fmt.Sprintf("did you mean %s?", nearest)
 		if span.File != nil && strings.Contains(span.Text(), name) {
 			f.Fixes = finding.Replace("Change to "+nearest, span, strings.Replace(span.Text(), name, nearest, 1), finding.ChangesNetwork)
 		}

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -71,7 +72,7 @@ func (p *KeysPass) reportSlip(file *model.File, key unreadKey) {
 		f.Fixes = moveFix(content, key)
 	} else {
 		f.Remedy = fmt.Sprintf("did you mean %s?", meantName)
-		f.Fixes = renameFix(key.Key, name, meantName)
+		f.MeantKey, f.Fixes = meantName, renameFix(key.Key, name, meantName)
 	}
 }
 
@@ -79,7 +80,7 @@ func (p *KeysPass) reportRareName(file *model.File, key freeKey, meant string) {
 	hide := display.Public(nil).Key
 	message := fmt.Sprintf("no other class has %s, and several have %s there", spellPath(file.Content().Options, key.path), hide(meant))
 	f := p.Report(key.Key.Span(), message, fmt.Sprintf("did you mean %s?", hide(meant)))
-	f.Fixes = renameFix(key.Key, key.name, meant)
+	f.MeantKey, f.Fixes = meant, renameFix(key.Key, key.name, meant)
 	f.Affects(p.NodesOf(file))
 }
 
@@ -94,7 +95,7 @@ func renameFix(key *yamldoc.Element, name, meant string) []finding.Fix {
 // moveFix moves an entry with its comments to a mapping that the file has already.
 func moveFix(content *model.Content, key unreadKey) []finding.Fix {
 	from, to := holderAt(content, key.path[:len(key.path)-1]), holderAt(content, key.meant[:len(key.meant)-1])
-	if from.Key == nil || to.Key == nil {
+	if from.Key == nil || to.Key == nil || !isSafeToMoveIn(from.Value) || !isSafeToMoveIn(to.Value) {
 		return nil
 	}
 	edits := slices.Concat(from.Cut(key.Pair), to.Insert(yamldoc.Copy(from.Mapping(), key.Pair), yamldoc.Pair{}))
@@ -102,6 +103,14 @@ func moveFix(content *model.Content, key unreadKey) []finding.Fix {
 		return nil
 	}
 	return []finding.Fix{{Title: "Move to " + spellPath(content.Options, key.meant), Edits: edits, Effect: finding.ChangesValue}}
+}
+
+// keepsBlankLines matches the start of a block of text whose value takes in the blank lines after it.
+var keepsBlankLines = regexp.MustCompile(`[|>]\d?\+`)
+
+// isSafeToMoveIn is false where a move would also change an alias, or the end of a text.
+func isSafeToMoveIn(mapping *yamldoc.Element) bool {
+	return mapping.Anchor() == "" && !keepsBlankLines.MatchString(mapping.Span().Text())
 }
 
 // holderAt returns the zero Holder unless plain keys lead from the parameters to a mapping.

@@ -1,10 +1,12 @@
 package model
 
 import (
+	"cmp"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -139,6 +141,22 @@ func (a *attributes) isEncrypted(path string) bool {
 func (r attributeRule) matches(path string) bool {
 	relative, err := filepath.Rel(r.folder, path)
 	return err == nil && source.Within(r.folder, path) && doublestar.MatchUnvalidated(r.pattern, filepath.ToSlash(relative))
+}
+
+// EncryptedIn returns a test for the files of a folder that holds no classes. It is safe for concurrent use.
+func (m *Model) EncryptedIn(folder string) func(path string) bool {
+	top := source.RepositoryOf(m.FS, folder)
+	if top == "" && source.Within(m.Config.Root, folder) {
+		top = m.Config.Root
+	}
+	a := readAttributes(m.FS, cmp.Or(top, folder))
+	var mutex sync.Mutex
+	return func(path string) bool {
+		mutex.Lock()
+		defer mutex.Unlock()
+		a.readDownTo(filepath.Dir(path))
+		return a.isEncrypted(path)
+	}
 }
 
 // markEncrypted counts a file as encrypted under all its names if it is under one.

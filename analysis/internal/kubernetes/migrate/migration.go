@@ -30,7 +30,7 @@ type Migration struct {
 	before  *model.Model
 }
 
-// Run plans a migration. It fails when ctx ends, and with a *UndecidedError.
+// Run plans a migration. It fails when ctx ends, when another formula is in the way, and with a *UndecidedError.
 func Run(ctx context.Context, r *lint.Result, request Request) (*Migration, error) {
 	plan, err := makePlan(ctx, r.Resolution, r.Layouts, request)
 	if err != nil {
@@ -44,6 +44,9 @@ func Run(ctx context.Context, r *lint.Result, request Request) (*Migration, erro
 	}
 	if len(plan.Rewrites) == 0 {
 		return m, nil
+	}
+	if err := m.proveOtherFormulas(ctx, r.Resolution); err != nil {
+		return nil, err
 	}
 	m.caveats = caveatsOf(r, plan)
 	migrated, err := lint.Check(ctx, plan.after, r)
