@@ -32,8 +32,9 @@ func checkPeersAgree(site []*NodePass) {
 	for _, node := range site {
 		checkCalicoPools(node, masters[max(slices.Index(masters, node), 0)])
 	}
+	proxies := &proxies{site: site, verdicts: map[[2]string]bool{}}
 	for _, pool := range pools {
-		checkAPIPort(pool, masters, site)
+		checkAPIPort(pool, masters, proxies)
 		checkEtcdAgrees(pool, masters, calicoEtcds)
 	}
 }
@@ -52,7 +53,7 @@ func reportMismatch(pool *NodePass, own, other reclass.Value, subject, message, 
 	}
 }
 
-func checkAPIPort(pool *NodePass, masters, site []*NodePass) {
+func checkAPIPort(pool *NodePass, masters []*NodePass, proxies *proxies) {
 	wanted := pool.Get(kubernetes.Formula, kubernetes.Pool, "apiserver")
 	port := wanted.Get("secure_port")
 	if !port.Kind().IsScalar() {
@@ -65,11 +66,25 @@ func checkAPIPort(pool *NodePass, masters, site []*NodePass) {
 			return
 		}
 	}
-	if slices.ContainsFunc(site, func(node *NodePass) bool { return mayForward(node, port.Text(), served.Text()) }) || isBehindOutsideProxy(wanted.Get("host"), masters) {
+	if proxies.mayForward(port.Text(), served.Text()) || isBehindOutsideProxy(wanted.Get("host"), masters) {
 		return
 	}
 	message := fmt.Sprintf("the pool calls the API server on port %s, but its masters listen on %s and no proxy leads there", show(port), show(served))
 	reportMismatch(pool, port, served, "apiserver port", message, "use one port")
+}
+
+// proxies searches a site once for each pair of ports, since all its pools ask the same.
+type proxies struct {
+	site     []*NodePass
+	verdicts map[[2]string]bool
+}
+
+func (p *proxies) mayForward(from, to string) bool {
+	ports := [2]string{from, to}
+	if _, isKnown := p.verdicts[ports]; !isKnown {
+		p.verdicts[ports] = slices.ContainsFunc(p.site, func(node *NodePass) bool { return mayForward(node, from, to) })
+	}
+	return p.verdicts[ports]
 }
 
 // mayForward reports whether a node's haproxy may lead from one port to another.
