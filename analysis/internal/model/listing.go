@@ -2,6 +2,7 @@ package model
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -92,10 +93,12 @@ func (m *Model) ResolveNamed(ctx context.Context, ids []string) ([]*Node, error)
 	return nodes, c.err()
 }
 
-// Mentions reports whether the text of any file has a word, without parsing them.
+var commentLine = regexp.MustCompile(`(?m)^ *#[^\r\n]*`)
+
+// Mentions reports whether any file has a word outside its lines of comment, without parsing them.
 func (m *Model) Mentions(word string) bool {
 	return slices.Contains(parallel.Map(context.Background(), m.files, func(file *File) bool {
 		text, _ := m.FS.ReadFile(file.Path)
-		return strings.Contains(text, word)
+		return strings.Contains(text, word) && strings.Contains(commentLine.ReplaceAllLiteralString(text, ""), word)
 	}), true)
 }

@@ -52,10 +52,18 @@ func (v Value) asElement() *yamldoc.Element {
 		quoted = nil
 	}
 	for item := range v.Items() {
-		quoted = append(quoted, strconv.Quote(item.Text()))
+		quoted = append(quoted, strconv.Quote(item.asSetting()))
 	}
 	list, _ := yamldoc.ParseValue("[" + strings.Join(quoted, ", ") + "]") // Go's escapes are a subset of YAML's
 	return list
+}
+
+// asSetting spells a class mapping with target and class as the Salt formula writes it into the master's config.
+func (v Value) asSetting() string {
+	if v.Kind() == Map {
+		return v.Get("target").Text() + " " + v.Get("class").Text()
+	}
+	return v.Text()
 }
 
 // MapsClasses reports whether the options give classes to nodes, and so may change one that renders.
