@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s-pillar-ls/analysis/internal/display"
 	"k8s-pillar-ls/analysis/internal/finding"
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/source"
@@ -31,11 +32,20 @@ type Identity struct {
 
 // Identify returns the identity of a finding.
 func Identify(m *model.Model, f *finding.Finding) Identity {
+	return identify(m, f, display.Reveal)
+}
+
+// storedIdentity leaves out the keys that are secrets themselves.
+func storedIdentity(m *model.Model, f *finding.Finding) Identity {
+	return identify(m, f, display.Public(nil))
+}
+
+func identify(m *model.Model, f *finding.Finding, secrecy display.Secrecy) Identity {
 	var keys []string
 	if file := m.File(f.Span.File.Path); file != nil && len(file.Content().Doc.Errors) == 0 {
 		for i, step := range file.Content().Doc.Root.StepsTo(f.Span.Start) {
 			if step.Key != nil {
-				keys = append(keys, step.Key.Text)
+				keys = append(keys, secrecy.Key(step.Key.Text))
 			} else if i > 0 {
 				keys = append(keys, "[]")
 			}
@@ -78,6 +88,8 @@ func Parse(path, text string) (*Baseline, error) {
 		return nil, fmt.Errorf("it is not valid JSON: %w", err)
 	case b.Version < 1:
 		return nil, errors.New("it has no version, so it is no baseline")
+	case slices.ContainsFunc(b.Findings, func(e entry) bool { return e.Rule == "" }):
+		return nil, errors.New("it has an entry without a rule, so it is no baseline")
 	}
 	return &b, nil
 }
@@ -117,7 +129,7 @@ func (b *Baseline) Replace(m *model.Model, findings []*finding.Finding, isChecke
 	}
 	positions := map[Identity]int{}
 	for _, f := range findings {
-		identity := Identify(m, f)
+		identity := storedIdentity(m, f)
 		if _, known := positions[identity]; !known {
 			positions[identity] = len(b.Findings)
 			b.Findings = append(b.Findings, entry{Model: name, Identity: identity})
@@ -161,7 +173,7 @@ func (b *Baseline) Filter(m *model.Model, findings []*finding.Finding) []*findin
 	return slices.DeleteFunc(slices.Clone(findings), func(f *finding.Finding) bool {
 		identity := Identify(m, f)
 		former := Identity{File: identity.File, Key: identity.Key, Rule: f.Former.Rule, Subject: f.Former.Subject}
-		return useUp(entries[identity], f) || useUp(entries[former], f)
+		return useUp(entries[identity], f) || useUp(entries[former], f) || useUp(entries[storedIdentity(m, f)], f)
 	})
 }
 

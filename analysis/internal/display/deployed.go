@@ -97,7 +97,7 @@ func (m *Masker) line(t formula.Text, start, end int) string {
 			break
 		}
 		from, to := max(mark.Start, start), min(mark.End, end)
-		if m.hides(t.Text[start:from], strings.TrimSpace(t.Text[from:to]), mark.Origin) {
+		if m.hides(t.Text[start:from], strings.TrimSpace(t.Text[from:to]), t.Text[to:end], mark.Origin) {
 			shown.WriteString(t.Text[done:from] + secret.Mask)
 			done = to
 		}
@@ -116,11 +116,13 @@ func (m *Masker) Name(name string) string {
 var (
 	placeholder = regexp.MustCompile(`⟨[^⟩]*⟩|⟪[^⟫]*⟫`)
 	// label matches the name that a value is given, as in password = or --token.
-	label = regexp.MustCompile(`([\w.-]+)["']?\s*[=:]?\s*["']?$`)
+	label = regexp.MustCompile(`([\w.-]+)["']?\s*[=:>]?\s*["']?$`)
+	// login matches the start of a URL up to where its password stands, or else its port.
+	login = regexp.MustCompile(`://[^/@:\s]*:$`)
 )
 
-// hides judges a printed piece by where it comes from, by what stands before it on its line, and by its text.
-func (m *Masker) hides(before, piece string, origin *jinja.Path) bool {
+// hides judges a printed piece by where it comes from, by what stands around it on its line, and by its text.
+func (m *Masker) hides(before, piece, after string, origin *jinja.Path) bool {
 	if !m.secrecy.hidesSecrets || piece == "" {
 		return false
 	}
@@ -133,7 +135,11 @@ func (m *Masker) hides(before, piece string, origin *jinja.Path) bool {
 		isCopy = value.Text() == piece
 	}
 	const longestLabel = 100
-	if name := label.FindStringSubmatch(before[max(len(before)-longestLabel, 0):]); name != nil && secret.IsEntry(name[1], piece) {
+	before = before[max(len(before)-longestLabel, 0):]
+	if secret.AwaitsPassword(before) && strings.HasSuffix(before, " -p") || login.MatchString(before) && strings.HasPrefix(after, "@") {
+		return true
+	}
+	if name := label.FindStringSubmatch(before); name != nil && secret.IsEntry(name[1], piece) {
 		return true
 	}
 	return m.holdsSecret(piece) || !isCopy && (m.freeLines[piece] || m.isCutFromSecret(piece)) || m.isUnfit(piece)

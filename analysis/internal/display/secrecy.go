@@ -64,7 +64,7 @@ var fact = regexp.MustCompile(`<<[a-z_]+>>`)
 
 // Key returns the name of a key, unless that is a token itself.
 func (s Secrecy) Key(name string) string {
-	if s.isPublic && secret.MayBeToken(name) {
+	if s.isPublic && secret.IsInKey(name) {
 		return secret.Mask
 	}
 	return name

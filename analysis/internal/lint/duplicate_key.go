@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"k8s-pillar-ls/analysis/internal/display"
 	"k8s-pillar-ls/analysis/internal/finding"
 	"k8s-pillar-ls/analysis/internal/yamldoc"
 	"k8s-pillar-ls/internal/words"
@@ -19,7 +20,7 @@ var duplicateKey = &Rule{
 func checkDuplicateKeys(p *FilePass) {
 	doc := p.Doc
 	for _, repeat := range doc.Repeats {
-		name, line := repeat.Kept.Key.Text, repeat.Lost.Key.Span().Line()
+		name, line := display.Public(nil).Key(repeat.Kept.Key.Text), repeat.Lost.Key.Span().Line()
 		f := p.Report(repeat.Kept.Key.Span(), "", "")
 		f.Related = []finding.Related{{Span: repeat.Lost.Key.Span(), Message: "this one has no effect"}}
 		fix := finding.Fix{Title: fmt.Sprintf("Remove the %s on line %d, which has no effect", name, line), Effect: finding.ChangesNothing}
@@ -66,7 +67,7 @@ func lostPaths(lost, kept *yamldoc.Element) []string {
 			if path != "" {
 				path = ":" + path
 			}
-			paths = append(paths, key.Text+path)
+			paths = append(paths, display.Public(nil).Key(key.Text)+path)
 		}
 	}
 	return paths

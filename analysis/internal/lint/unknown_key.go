@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s-pillar-ls/analysis/internal/display"
 	"k8s-pillar-ls/analysis/internal/finding"
 	"k8s-pillar-ls/analysis/internal/kubernetes"
 	"k8s-pillar-ls/internal/suggest"
@@ -33,7 +34,7 @@ func (c *section) checkKeysAreRead() {
 
 func (c *section) reportUnknownKey(key writtenKey) {
 	name, span, parent := key.name, key.span, key.parent
-	f := c.Report(span, fmt.Sprintf("the formula reads no key %s in %s, so it has no effect", name, key.path), "remove it")
+	f := c.Report(span, fmt.Sprintf("the formula reads no key %s in %s, so it has no effect", display.Public(nil).Key(name), key.path), "remove it")
 	if nearest := nearestKey(name, parent, c.layout); nearest != "" {
 		f.MeantKey, f.Remedy = nearest, fmt.Sprintf("did you mean %s?", nearest)
 		if span.File != nil && strings.Contains(span.Text(), name) {

@@ -66,3 +66,9 @@ func MayBeToken(text string) bool {
 	}
 	return IsContent(text) || hexGroups.MatchString(text) || slices.ContainsFunc(runsOf(text), isToken)
 }
+
+// IsInKey reports whether the name of a key is a token, or has taken in its secret for want of a space after the colon.
+func IsInKey(name string) bool {
+	key, value, hasColon := strings.Cut(name, ":")
+	return MayBeToken(name) || hasColon && IsEntry(key, value)
+}

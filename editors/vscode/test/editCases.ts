@@ -112,7 +112,7 @@ export const editCases: Cases = {
     const tidy = `\uFEFF${site.read(defaults).replaceAll("\n", "\r\n")}`;
     site.write(defaults, `${tidy}    pod_mtu: 1500\r\n`);
     await workbench.open(site.inWorkspace(defaults));
-    await workbench.find(".squiggly-warning, .squiggly-error").waitFor();
+    await workbench.find(".squiggly-hint").waitFor();
     await workbench.press("Control+s");
     await eventually(() => {
       assert.equal(site.read(defaults), tidy);
