@@ -135,7 +135,7 @@ func textChanges(kind Kind, before, after side) (changes []Change) {
 		}
 		old.IsSecret = old.IsSecret || current.IsSecret
 		current.IsSecret = old.IsSecret
-		shown := after.masker().Name(before.masker().Name(name))
+		shown := after.masker().NameOf(current, before.masker().NameOf(old, name))
 		// growth is how much further on a line is in the later text.
 		growth := 0
 		for _, edit := range source.Replacement(source.NewFile(name, old.Text), current.Text).Edits {

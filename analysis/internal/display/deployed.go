@@ -105,6 +105,14 @@ func (m *Masker) line(t formula.Text, start, end int) string {
 	return shown.String() + t.Text[done:end]
 }
 
+// NameOf is Name for a text that may be absent.
+func (m *Masker) NameOf(t formula.Text, name string) string {
+	if t.HasSecretName && m.secrecy.hidesSecrets {
+		return secret.Mask
+	}
+	return m.Name(name)
+}
+
 // Name returns the name of a state or a file, which may be made of values too.
 func (m *Masker) Name(name string) string {
 	if m.holdsSecret(name) || m.isUnfit(name) {

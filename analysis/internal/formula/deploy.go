@@ -33,6 +33,8 @@ type Text struct {
 	Formula string
 	// IsSecret is set if a file that git keeps encrypted has had a part in it.
 	IsSecret bool
+	// HasSecretName is set for a file whose path is from such a state.
+	HasSecretName bool
 }
 
 // IsFailure reports whether a fault stops Salt.
@@ -131,7 +133,10 @@ func (d *deployer) take(texts *[]Text, name string, result, state *outcome, isSu
 	if d.wantsText && result.Err == nil {
 		*texts = slices.DeleteFunc(*texts, func(t Text) bool { return t.Name == name })
 		owner := formulaOfFile(d.NameOf(state.start.File))
-		*texts = append(*texts, Text{name, result.Text, result.Marks, owner, result.IsSecret || state.IsSecret})
+		*texts = append(*texts, Text{
+			Name: name, Text: result.Text, Marks: result.Marks, Formula: owner,
+			IsSecret: result.IsSecret || state.IsSecret, HasSecretName: state.IsSecret && result != state,
+		})
 	}
 	if !isSure {
 		return
