@@ -59,10 +59,7 @@ func (s *Schemas) build() *schema.Set {
 		return l.model.Schemas
 	}
 	names := l.fileNames()
-	// What the survey loads is of no use to anything else.
-	surveyor := *l
-	surveyor.store = new(store)
-	uses := surveyor.survey(names)
+	uses := l.survey(names)
 	var read []*schema.Key
 	for _, name := range slices.Sorted(maps.Keys(uses.Members)) {
 		isAtHand := l.Roots[name] != ""

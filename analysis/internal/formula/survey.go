@@ -29,10 +29,13 @@ func (l *Library) survey(names []string) *jinja.Use {
 		}
 		return templates
 	}
+	// What the survey loads is of no use to anything else.
+	surveyor := *l
+	surveyor.store = new(store)
 	all := new(jinja.Use)
 	for _, use := range parallel.Map(context.Background(), names, func(name string) *jinja.Use {
 		survey := &jinja.Survey{Matching: matching}
-		l.surveyFile(name, survey)
+		surveyor.surveyFile(name, survey)
 		return &survey.Root
 	}) {
 		all.Add(use)
@@ -46,10 +49,8 @@ func (l *Library) ReadersOf(paths [][]string) (readers []string) {
 	for _, name := range l.fileNames() {
 		names[formulaOfFile(name)] = append(names[formulaOfFile(name)], name)
 	}
-	surveyor := *l
-	surveyor.store = new(store)
 	for _, formula := range slices.Sorted(maps.Keys(names)) {
-		if uses := surveyor.survey(names[formula]); slices.ContainsFunc(paths, uses.Reaches) {
+		if uses := l.survey(names[formula]); slices.ContainsFunc(paths, uses.Reaches) {
 			readers = append(readers, formula)
 		}
 	}

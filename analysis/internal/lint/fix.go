@@ -3,6 +3,7 @@ package lint
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"k8s-pillar-ls/analysis/internal/dialect/salt"
 	"k8s-pillar-ls/analysis/internal/finding"
@@ -53,4 +54,12 @@ func (r *Result) NetworkFaults() []*finding.Finding {
 	return r.Visible(func(f *finding.Finding) bool {
 		return f.Rule == networkSchema.Name || f.Rule == unknownKey.Name || f.Rule == networkConflict.Name
 	})
+}
+
+// renameFix corrects a name inside a span, and so keeps its quotes. There is none where the name is not written out.
+func renameFix(span source.Span, name, meant string, effect finding.Effect) []finding.Fix {
+	if span.File == nil || !strings.Contains(span.Text(), name) {
+		return nil
+	}
+	return finding.Replace("Change to "+meant, span, strings.Replace(span.Text(), name, meant, 1), effect)
 }

@@ -64,8 +64,6 @@ func (c *section) checkCNIName(value reclass.Value, key *schema.Key) {
 	}
 	if nearest != "" && !value.IsSecret() {
 		f.Remedy = fmt.Sprintf("did you mean %s?", nearest)
-		if f.Span.File != nil && strings.Contains(f.Span.Text(), name) {
-			f.Fixes = finding.Replace("Change to "+nearest, f.Span, strings.Replace(f.Span.Text(), name, nearest, 1), finding.ChangesNetwork)
-		}
+		f.Fixes = renameFix(f.Span, name, nearest, finding.ChangesNetwork)
 	}
 }

@@ -37,9 +37,7 @@ func (c *section) reportUnknownKey(key writtenKey) {
 	f := c.Report(span, fmt.Sprintf("the formula reads no key %s in %s, so it has no effect", display.Public(nil).Key(name), key.path), "remove it")
 	if nearest := nearestKey(name, parent, c.layout); nearest != "" {
 		f.MeantKey, f.Remedy = nearest, fmt.Sprintf("did you mean %s?", nearest)
-		if span.File != nil && strings.Contains(span.Text(), name) {
-			f.Fixes = finding.Replace("Change to "+nearest, span, strings.Replace(span.Text(), name, nearest, 1), finding.ChangesNetwork)
-		}
+		f.Fixes = renameFix(span, name, nearest, finding.ChangesNetwork)
 		return
 	}
 	for _, below := range c.layout.MembersOf(parent) {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 
 	"k8s-pillar-ls/analysis/internal/dialect/salt"
@@ -72,7 +71,7 @@ func (p *KeysPass) reportSlip(file *model.File, key unreadKey) {
 		f.Fixes = moveFix(content, key)
 	} else {
 		f.Remedy = fmt.Sprintf("did you mean %s?", meantName)
-		f.MeantKey, f.Fixes = meantName, renameFix(key.Key, name, meantName)
+		f.MeantKey, f.Fixes = meantName, renameFix(f.Span, name, meantName, finding.ChangesValue)
 	}
 }
 
@@ -80,16 +79,8 @@ func (p *KeysPass) reportRareName(file *model.File, key freeKey, meant string) {
 	hide := display.Public(nil).Key
 	message := fmt.Sprintf("no other class has %s, and several have %s there", spellPath(file.Content().Options, key.path), hide(meant))
 	f := p.Report(key.Key.Span(), message, fmt.Sprintf("did you mean %s?", hide(meant)))
-	f.MeantKey, f.Fixes = meant, renameFix(key.Key, key.name, meant)
+	f.MeantKey, f.Fixes = meant, renameFix(f.Span, key.name, meant, finding.ChangesValue)
 	f.Affects(p.NodesOf(file))
-}
-
-func renameFix(key *yamldoc.Element, name, meant string) []finding.Fix {
-	span := key.Span()
-	if !strings.Contains(span.Text(), name) {
-		return nil
-	}
-	return finding.Replace("Change to "+meant, span, strings.Replace(span.Text(), name, meant, 1), finding.ChangesValue)
 }
 
 // moveFix moves an entry with its comments to a mapping that the file has already.
@@ -142,7 +133,7 @@ func (p *KeysPass) checkParamSlip(slip paramSlip) {
 		return
 	}
 	f := p.Report(key.Span(), "no reference uses "+slip.name+", so it overrides nothing", fmt.Sprintf("did you mean %s?", slip.meant))
-	f.Fixes = renameFix(key, slip.name, slip.meant)
+	f.Fixes = renameFix(f.Span, slip.name, slip.meant, finding.ChangesValue)
 	f.Affects(p.NodesOf(file))
 }
 
