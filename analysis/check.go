@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
 
 	"k8s-pillar-ls/analysis/internal/baseline"
@@ -104,9 +105,15 @@ func (c *Check) WriteBaseline(path string) (count int, err error) {
 			return 0, fmt.Errorf("will not overwrite %s: it has no findings, so it is no baseline", path)
 		}
 	}
+	// What the file says so far is about the model that it lies in, also when it is now written for another.
+	home := findRoot(disk, filepath.Dir(path))
+	isGuest := home != "" && slices.ContainsFunc(c.models, func(m checkedModel) bool { return m.Config.Root != home })
+	if isGuest && !slices.ContainsFunc(c.models, func(m checkedModel) bool { return m.Config.Baseline == path }) {
+		known.Assign(home)
+	}
 	for _, m := range c.models {
 		isChecked := func(file string) bool { return c.scope.holds(m.Model, file) }
-		known.Replace(m.Model, m.findings, isChecked, len(c.models) > 1)
+		known.Replace(m.Model, m.findings, isChecked, len(c.models) > 1 || isGuest)
 		count += len(c.fold(m.findings))
 	}
 	if err := source.WriteFile(path, known.Text()); err != nil {

@@ -37,7 +37,10 @@ func Identify(m *model.Model, f *finding.Finding) Identity {
 
 // storedIdentity leaves out the keys that are secrets themselves.
 func storedIdentity(m *model.Model, f *finding.Finding) Identity {
-	return identify(m, f, display.Public(nil))
+	identity := identify(m, f, display.Public(nil))
+	hidden := m.SecretKeysAt(f.Span)
+	identity.Key, identity.Subject = display.Without(identity.Key, hidden), display.Without(identity.Subject, hidden)
+	return identity
 }
 
 func identify(m *model.Model, f *finding.Finding, secrecy display.Secrecy) Identity {
@@ -114,14 +117,18 @@ func (b *Baseline) mayServeOthers(m *model.Model) bool {
 	return !source.Within(m.Config.Root, b.folder) && (repository == "" || source.Within(repository, b.folder))
 }
 
+// Assign gives the entries that name no model to the one at root.
+func (b *Baseline) Assign(root string) {
+	for i := range b.Findings {
+		b.Findings[i].Model = cmp.Or(b.Findings[i].Model, b.nameOf(root))
+	}
+}
+
 // Replace records the findings of a model, in place of what the baseline had on the files for which isChecked holds.
 // amongOthers is set when the baseline takes several models.
 func (b *Baseline) Replace(m *model.Model, findings []*finding.Finding, isChecked func(path string) bool, amongOthers bool) {
 	b.Findings = slices.DeleteFunc(b.Findings, func(e entry) bool {
-		if !b.isFor(&e, m) {
-			return b.isOrphan(&e, m)
-		}
-		return isChecked(filepath.Join(m.Config.Root, e.File))
+		return b.isFor(&e, m) && isChecked(filepath.Join(m.Config.Root, e.File))
 	})
 	name := ""
 	if amongOthers || b.mayServeOthers(m) {

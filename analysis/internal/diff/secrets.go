@@ -55,7 +55,7 @@ func (c comparison) secrecyFor(nodes []NodeChanges) display.Secrecy {
 			s.addWritten(value)
 		}
 	}
-	return display.Public(s.texts)
+	return display.Public(s.texts).WithKeysOf(c.before, c.after)
 }
 
 func (s *secretSearch) add(kind reclass.Kind, text string) {

@@ -19,8 +19,8 @@ type Masker struct {
 	pillar  *reclass.Pillar
 	// secrets holds their texts in lower case, since a template can pass one on in ways that lose its origin.
 	secrets []string
-	// freeLines holds the lines of the texts that are hidden for their shape, any of which may look harmless alone.
-	freeLines map[string]bool
+	// freeTexts holds the texts that are hidden for their shape, any part of which may look harmless alone.
+	freeTexts []string
 }
 
 // shortestInside is the length from which a secret is also looked for inside other text.
@@ -28,7 +28,7 @@ const shortestInside = 4
 
 // Masker returns the masker for one node.
 func (s Secrecy) Masker(pillar *reclass.Pillar) *Masker {
-	m := &Masker{secrecy: s, pillar: pillar.Remembering(), freeLines: map[string]bool{}}
+	m := &Masker{secrecy: s, pillar: pillar.Remembering()}
 	if s.hidesSecrets {
 		texts := map[string]bool{}
 		maps.Copy(texts, s.known)
@@ -51,10 +51,8 @@ func (m *Masker) addSecrets(texts map[string]bool, v reclass.Value) {
 			texts[spelling] = true
 		}
 		delete(texts, "")
-	case m.secrecy.isPublic && strings.Contains(text, "\n"):
-		for line := range strings.Lines(text) {
-			m.freeLines[strings.TrimSpace(line)] = true
-		}
+	case m.secrecy.hides(v):
+		m.freeTexts = append(m.freeTexts, strings.ToLower(text))
 	}
 }
 
@@ -150,7 +148,7 @@ func (m *Masker) hides(before, piece, after string, origin *jinja.Path) bool {
 	if name := label.FindStringSubmatch(before); name != nil && secret.IsEntry(name[1], piece) {
 		return true
 	}
-	return m.holdsSecret(piece) || !isCopy && (m.freeLines[piece] || m.isCutFromSecret(piece)) || m.isUnfit(piece)
+	return m.holdsSecret(piece) || !isCopy && (isCutFrom(m.freeTexts, piece) || isCutFrom(m.secrets, piece)) || m.isUnfit(piece)
 }
 
 func (m *Masker) holdsSecret(piece string) bool {
@@ -161,9 +159,9 @@ func (m *Masker) holdsSecret(piece string) bool {
 	return m.secrecy.hidesSecrets && (secret.IsContent(piece) || slices.ContainsFunc(m.secrets, holds))
 }
 
-func (m *Masker) isCutFromSecret(piece string) bool {
+func isCutFrom(texts []string, piece string) bool {
 	lower := strings.ToLower(piece)
-	return len(piece) >= shortestInside && slices.ContainsFunc(m.secrets, func(text string) bool { return strings.Contains(text, lower) })
+	return len(piece) >= shortestInside && slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, lower) })
 }
 
 func (m *Masker) isUnfit(piece string) bool {

@@ -16,7 +16,7 @@ type Excerpt struct{ Before, Culprit, After string }
 
 // ExcerptOf returns the line of a span in a model, for a log. meantKey is set where the span is a misspelt key.
 func ExcerptOf(m *model.Model, span source.Span, meantKey string) Excerpt {
-	excerpt := Public(nil).excerptIn(contentOf(m, span), span, m.IsSourceOfSecret)
+	excerpt := excerptIn(searchForLogs(m, span), span)
 	if secret.IsMentioned(meantKey) && strings.TrimSpace(excerpt.After) != ":" {
 		excerpt.After = ": " + secret.Mask
 	}
@@ -30,17 +30,17 @@ func contentOf(m *model.Model, span source.Span) *model.Content {
 	return nil
 }
 
-func (s Secrecy) excerptIn(content *model.Content, span source.Span, feedsSecret func(path []string) bool) Excerpt {
+func excerptIn(search lineSearch, span source.Span) Excerpt {
 	line := span.File.LineAt(span.Start)
 	span.Start = min(max(span.Start, line.Start), line.End)
 	span.End = min(max(span.End, span.Start), line.End)
 	// Of a very long line, only so much is looked at as could be shown.
 	const reach = 1000
-	if content != nil && len(content.Doc.Errors) == 0 {
+	if search.content != nil && len(search.content.Doc.Errors) == 0 {
 		span.End = min(span.End, span.Start+reach)
 		line.Start, line.End = max(line.Start, span.Start-reach), min(line.End, span.End+reach)
 	}
-	search := lineSearch{Secrecy: s, content: content, line: line, feedsSecret: feedsSecret}
+	search.line = line
 	search.run()
 	for _, hidden := range search.hidden {
 		if hidden.Start < span.End && span.Start < hidden.End {
@@ -48,7 +48,7 @@ func (s Secrecy) excerptIn(content *model.Content, span source.Span, feedsSecret
 		}
 	}
 	// A comment is free text, and often a former password.
-	if comment := search.comment; s.isPublic && comment.File != nil && span.End <= comment.Start {
+	if comment := search.comment; search.isPublic && comment.File != nil && span.End <= comment.Start {
 		line.End = max(line.Start+len(strings.TrimRight(line.File.Text[line.Start:comment.Start], " \t")), span.End)
 	}
 	return Excerpt{search.mask(line.Start, span.Start), search.mask(span.Start, span.End), search.mask(span.End, line.End)}
@@ -56,7 +56,7 @@ func (s Secrecy) excerptIn(content *model.Content, span source.Span, feedsSecret
 
 // IsFitForLogs reports whether a line of a file may be printed as it is. A comment is free text, and so may not.
 func IsFitForLogs(m *model.Model, line source.Span) bool {
-	search := lineSearch{Secrecy: Public(nil), content: contentOf(m, line), line: line, feedsSecret: m.IsSourceOfSecret}
+	search := searchForLogs(m, line)
 	search.run()
 	return search.hidden == nil && search.comment.File == nil
 }
@@ -75,7 +75,7 @@ func WrittenIn(content *model.Content, place reclass.Place, limit int) string {
 		return ""
 	}
 	span := place.Value.Span()
-	text := Hide.excerptIn(content, span, func([]string) bool { return false }).Culprit
+	text := excerptIn(searchForScreen(content), span).Culprit
 	if span.End > span.File.LineAt(span.Start).End {
 		text += " …"
 	}

@@ -21,11 +21,30 @@ type lineSearch struct {
 	line    source.Span
 	// feedsSecret says whether a secret is made from the parameter at a path.
 	feedsSecret func(path []string) bool
+	// isSecretKey says whether the key at a span is a secret itself.
+	isSecretKey func(key *yamldoc.Element) bool
 
 	// hidden is in order. codeEnd is where the last value on the line ends.
 	hidden  []source.Span
 	codeEnd int
 	comment source.Span
+}
+
+// searchForLogs returns the search for a line of a model that goes to a log.
+func searchForLogs(m *model.Model, span source.Span) lineSearch {
+	return lineSearch{
+		Secrecy: Public(nil), content: contentOf(m, span), line: span, feedsSecret: m.IsSourceOfSecret,
+		isSecretKey: func(key *yamldoc.Element) bool { return slices.Contains(m.SecretKeysAt(key.Span()), key.Text) },
+	}
+}
+
+// searchForScreen returns the search for a line that only the user sees.
+func searchForScreen(content *model.Content) lineSearch {
+	return lineSearch{
+		Secrecy: Hide, content: content,
+		feedsSecret: func([]string) bool { return false },
+		isSecretKey: func(*yamldoc.Element) bool { return false },
+	}
 }
 
 func (s *lineSearch) run() {
@@ -70,7 +89,7 @@ func (s *lineSearch) visit(n *yamldoc.Element, path []string, isSecret bool) {
 		name := ""
 		if step.Key != nil {
 			name = s.content.Options.KeyName(step.Key)
-			if s.Key(name) != name {
+			if s.Key(name) != name || s.isSecretKey(step.Key) {
 				s.hide(step.Key.Span().Start, step.Key.Span().End)
 			}
 		}

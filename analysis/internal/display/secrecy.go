@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/reclass"
 	"k8s-pillar-ls/analysis/internal/secret"
 )
@@ -15,6 +16,8 @@ type Secrecy struct {
 	// isPublic also hides what is not known to be harmless, and the texts in known.
 	isPublic bool
 	known    map[string]bool
+	// models know which keys are secrets.
+	models []*model.Model
 }
 
 var (
@@ -27,6 +30,12 @@ var (
 // Public is for logs and pull requests. known holds texts that are secret in some other place.
 func Public(known map[string]bool) Secrecy {
 	return Secrecy{hidesSecrets: true, isPublic: true, known: known}
+}
+
+// WithKeysOf also hides the keys that are secrets in some versions of a model.
+func (s Secrecy) WithKeysOf(models ...*model.Model) Secrecy {
+	s.models = models
+	return s
 }
 
 // IsSecret reports whether a value is masked for being a secret, rather than for its shape.
@@ -64,8 +73,17 @@ var fact = regexp.MustCompile(`<<[a-z_]+>>`)
 
 // Key returns the name of a key, unless that is a token itself.
 func (s Secrecy) Key(name string) string {
-	if s.isPublic && secret.IsInKey(name) {
+	isSecretIn := func(m *model.Model) bool { return m.IsSecretKey(name) }
+	if s.isPublic && (secret.IsInKey(name) || slices.ContainsFunc(s.models, isSecretIn)) {
 		return secret.Mask
 	}
 	return name
+}
+
+// Without returns a text with some words hidden.
+func Without(text string, secrets []string) string {
+	for _, word := range secrets {
+		text = regexp.MustCompile(`(^|\W)`+regexp.QuoteMeta(word)+`(\W|$)`).ReplaceAllString(text, "${1}"+secret.Mask+"${2}")
+	}
+	return text
 }

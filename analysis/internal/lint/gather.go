@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s-pillar-ls/analysis/internal/display"
 	"k8s-pillar-ls/analysis/internal/finding"
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/source"
@@ -100,6 +101,10 @@ func (r *run) settle(reports []report) []*finding.Finding {
 		}
 		return f.Severity == finding.Off || r.isExcluded(f) || r.isSuppressed(f)
 	})
+	for _, f := range findings {
+		hidden := r.SecretKeysAt(f.Span)
+		f.Message, f.Remedy = display.Without(f.Message, hidden), display.Without(f.Remedy, hidden)
+	}
 	slices.SortFunc(findings, func(a, b *finding.Finding) int {
 		return cmp.Or(finding.Compare(a, b), strings.Compare(a.Subject, b.Subject))
 	})

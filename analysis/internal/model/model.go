@@ -28,6 +28,7 @@ type Model struct {
 	footprint     footprint
 	inputs        inputs
 	secretSources func() map[string]bool
+	secretKeys    func() map[string]bool
 }
 
 // A Location says which files make up a model.
@@ -53,6 +54,7 @@ func Open(fsys source.Overlay, at Location, setup Setup) (*Model, error) {
 func (m *Model) adopt(names *tree, kept func(entry) *File) {
 	m.tree, m.inputs.fsys = names, m.FS
 	m.secretSources = sync.OnceValue(m.findSecretSources)
+	m.secretKeys = sync.OnceValue(m.findSecretKeys)
 	m.files, m.byID = make([]*File, len(names.entries)), make([]*File, names.nextID)
 	for i, entry := range names.entries {
 		file := kept(entry)
