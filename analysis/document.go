@@ -69,6 +69,8 @@ type View interface {
 	PinnedNode() (name string, includesFile bool)
 	QuickFixes(start, end int) []Action
 	FixAll() []Action
+	Overrides(offset int) []Action
+	Extractions(start, end int) []Action
 	PrepareRename(offset int) (Span, error)
 	Rename(ctx context.Context, offset int, newName string) ([]Rewrite, error)
 }

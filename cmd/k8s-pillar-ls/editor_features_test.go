@@ -164,8 +164,13 @@ type codeAction struct {
 }
 
 func (e *editor) codeActions(args []string) (actions []codeAction, err error) {
-	params := e.at(args)
-	params["range"], params["context"] = lsp.Object{"start": params["position"], "end": params["position"]}, lsp.Object{"diagnostics": []any{}}
+	// A second ^ ends a selection.
+	first, last := strings.Index(args[1], "^"), strings.LastIndex(args[1], "^")
+	cursorAt := func(at int) lsp.Object {
+		return e.at([]string{args[0], strings.ReplaceAll(args[1][:max(at, 0)], "^", "") + "^" + strings.ReplaceAll(args[1][max(at, 0):], "^", "")})
+	}
+	params := cursorAt(first)
+	params["range"], params["context"] = lsp.Object{"start": params["position"], "end": cursorAt(last)["position"]}, lsp.Object{"diagnostics": []any{}}
 	err = e.client.Call("textDocument/codeAction", params, &actions)
 	e.listed = actions
 	return actions, err

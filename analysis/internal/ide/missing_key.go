@@ -8,7 +8,6 @@ import (
 	"k8s-pillar-ls/analysis/internal/finding"
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/reclass"
-	"k8s-pillar-ls/analysis/internal/source"
 	"k8s-pillar-ls/analysis/internal/yamldoc"
 )
 
@@ -19,23 +18,16 @@ func (v *View) addMissingKey(f *finding.Finding) []Action {
 	}
 	last := len(f.Lacks) - 1
 	work := func(ctx context.Context) (*Edit, error) {
-		editor := yamldoc.Editor{Doc: v.content().Doc}
+		editor := &yamldoc.Editor{Doc: v.content().Doc}
 		editor.Add(slices.Concat([]string{"parameters"}, f.Lacks[:last]), string(display.AppendString(nil, f.Lacks[last])), "''")
-		if editor.Err != nil {
-			return nil, editor.Err
-		}
-		trial, err := v.Rehearse(ctx, source.Replacement(v.Open.Source(), editor.Doc.File.Text).Edits)
-		if err != nil {
-			return nil, err
-		}
 		// A node that has the key already must keep its value, and one that does without it must not get it.
 		faulty := f.Nodes()
-		return editOf(trial.Prove(ctx, func(pair model.NodePair) model.Allowance {
+		return v.proveText(ctx, editor, func(pair model.NodePair) model.Allowance {
 			if _, lacksIt := slices.BinarySearch(faulty, pair.Either().ID); !lacksIt {
 				return model.Allowance{}
 			}
 			return model.Allowance{MayChange: func(change reclass.Change) bool { return !change.Before.Exists() }}
-		}))
+		})
 	}
 	return []Action{{Title: "Add " + f.Subject + " here", Mends: []*finding.Finding{f}, Work: work}}
 }

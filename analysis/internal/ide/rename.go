@@ -47,7 +47,7 @@ func nameWithin(span source.Span, name string, isReference bool) source.Span {
 	return span
 }
 
-// Rename renames the parameter at offset in the whole model. It refuses if a node would change by it.
+// Rename renames the parameter at offset in the files that are connected with the open one. It refuses if a node would change by it.
 func (v *View) Rename(ctx context.Context, offset int, newName string) ([]source.Rewrite, error) {
 	if _, err := v.PrepareRename(offset); err != nil {
 		return nil, err
@@ -77,64 +77,103 @@ func (r renaming) run(ctx context.Context) ([]source.Rewrite, error) {
 	if key := r.Keys().At(salt.Param).Member(r.old); key != nil {
 		return nil, fmt.Errorf("the template %s reads it by that name", r.Config.Relative(key.Uses[0].Path))
 	}
-	var edits []source.Edit
-	path := []string{salt.Param, r.old}
+	var usages []usage
 	for _, file := range r.Files() {
-		content := file.Content()
-		if content.Entity == nil || content.IsPillar {
+		if u := r.usageIn(file); u.edits != nil || u.obstacle != nil {
+			usages = append(usages, u)
+		}
+	}
+	connected := r.connect(usages)
+	var edits []source.Edit
+	for _, u := range usages {
+		if !connected.files[u.file] {
 			continue
 		}
-		if len(content.Entity.Problems) > 0 && (strings.Contains(content.Doc.File.Text, r.old) || strings.Contains(content.Doc.File.Text, r.name)) {
-			return nil, fmt.Errorf("%s has an error, so the name cannot be found in it for sure", r.Config.Place(content.Entity.Problems[0].Span))
+		if u.obstacle != nil {
+			return nil, u.obstacle
 		}
-		if err := r.refuseComputedNames(file); err != nil {
-			return nil, err
-		}
-		if mention := r.findMention(content); mention.File != nil {
-			return nil, fmt.Errorf("%s names it outside a reference, where Salt or a generated node may read it; change that by hand first", r.Config.Place(mention))
-		}
-		for _, key := range append(keysIn(file, path), repeatedKeys(content, r.old)...) {
-			edits = append(edits, source.Edit{Span: nameWithin(key.Span(), r.old, false), NewText: r.name})
-		}
-		for _, reference := range content.Entity.References {
-			if hasPrefix(content.Options.FixedPath(reference), path) {
-				edits = append(edits, source.Edit{Span: nameWithin(reference.Span(), r.old, true), NewText: r.name})
-			}
-		}
+		edits = append(edits, u.edits...)
 	}
 	trial, err := r.Rehearse(ctx, edits)
 	if err != nil {
 		return nil, err
 	}
-	return trial.Prove(ctx, r.allowance)
+	return trial.Prove(ctx, func(pair model.NodePair) model.Allowance {
+		if pair.After == nil || !connected.nodes[pair.Before] {
+			return model.Allowance{}
+		}
+		return r.allowance(pair)
+	})
 }
 
-// findMention returns a place that names the parameter and that no proof sees: an escaped reference, a pillar path
-// such as contents_pillar takes, or a key in what a storage entry writes into its node's file.
-func (r renaming) findMention(content *model.Content) (found source.Span) {
-	if !strings.Contains(content.Doc.File.Text, r.old) {
-		return found
+func (r renaming) usageIn(file *model.File) usage {
+	u, content := usage{file: file}, file.Content()
+	if content.Entity == nil || content.IsPillar {
+		return u
 	}
-	mention := regexp.MustCompile(regexp.QuoteMeta(content.Options.JoinPath([]string{salt.Param, r.old})) + `(?:$|[^\w.-])`)
+	path := []string{salt.Param, r.old}
+	rename := func(name source.Span) { u.edits = append(u.edits, source.Edit{Span: name, NewText: r.name}) }
+	keys := keysIn(file, path)
+	for _, key := range slices.Concat(keys, repeatedKeys(content, r.old)) {
+		rename(nameWithin(key.Span(), r.old, false))
+	}
+	for _, reference := range content.Entity.References {
+		if hasPrefix(content.Options.FixedPath(reference), path) {
+			rename(nameWithin(reference.Span(), r.old, true))
+		}
+	}
+	operands, mention := r.findMentions(content)
+	for _, operand := range operands {
+		rename(operand)
+	}
+	switch text := content.Doc.File.Text; {
+	case len(content.Entity.Problems) > 0 && (strings.Contains(text, r.old) || strings.Contains(text, r.name)):
+		u.obstacle = fmt.Errorf("%s has an error, so the name cannot be found in it for sure", r.Config.Place(content.Entity.Problems[0].Span))
+	case mention.File != nil:
+		u.obstacle = fmt.Errorf("%s names it outside a reference, where Salt or a generated node may read it; change that by hand first", r.Config.Place(mention))
+	default:
+		u.obstacle = r.refuseComputedNames(file)
+	}
+	hasStorageKey := slices.ContainsFunc(keys, func(key *yamldoc.Element) bool { return key != content.Entity.Sets(path...).Key })
+	u.isHandedOn = hasStorageKey || u.obstacle != nil && content.Entity.Sets("reclass", "storage").Key != nil
+	return u
+}
+
+// findMentions looks for the parameter outside references. It returns its name in each self: of an inventory query, and
+// a place that no proof sees: an escaped reference, a pillar path such as contents_pillar takes, or a key in what a
+// storage entry writes into its node's file.
+func (r renaming) findMentions(content *model.Content) (operands []source.Span, unseen source.Span) {
+	if !strings.Contains(content.Doc.File.Text, r.old) {
+		return nil, unseen
+	}
+	options := content.Options
+	path := options.JoinPath([]string{salt.Param, r.old})
+	mention := regexp.MustCompile(regexp.QuoteMeta(path) + `(?:$|[^\w.-])`)
 	content.Parameters().Walk(func(steps []yamldoc.Step) {
 		last := steps[len(steps)-1]
 		if len(steps) > 3 && last.Key != nil && last.Key.Text == r.old && steps[len(steps)-2].Key != nil && steps[len(steps)-2].Key.Text == salt.Param {
-			found = last.Key.Span()
+			unseen = last.Key.Span()
 		}
 		if last.Value.Kind != yamldoc.String {
 			return
 		}
-		references := content.Entity.ReferencesIn(last.Value)
-		for _, match := range mention.FindAllStringIndex(last.Value.Text, -1) {
-			if !slices.ContainsFunc(references, func(reference *reclass.Reference) bool {
-				start, end := reference.Offsets()
-				return start <= match[0] && match[0] < end
-			}) {
-				found = last.Value.Span()
+		text, references := last.Value.Text, content.Entity.ReferencesIn(last.Value)
+		for _, match := range mention.FindAllStringIndex(text, -1) {
+			start, end := match[0], match[0]+len(path)
+			inReference := slices.ContainsFunc(references, func(reference *reclass.Reference) bool {
+				from, to := reference.Offsets()
+				return from <= start && start < to
+			})
+			switch {
+			case inReference:
+			case strings.HasPrefix(text, options.QueryOpen) && strings.HasSuffix(strings.ToLower(text[:start]), "self"+options.Delimiter):
+				operands = append(operands, last.Value.TextSpan(end-len(r.old), end))
+			default:
+				unseen = last.Value.Span()
 			}
 		}
 	})
-	return found
+	return operands, unseen
 }
 
 // repeatedKeys returns the definitions of a parameter that a later one in the same mapping hides.
@@ -185,9 +224,6 @@ func (r renaming) mayCompute(file *model.File, reference *reclass.Reference, nam
 
 // allowance lets the parameter have its value under the new name, wherever it had it under the old.
 func (r renaming) allowance(pair model.NodePair) model.Allowance {
-	if pair.Before == nil || pair.After == nil {
-		return model.Allowance{}
-	}
 	before, after := pair.Before.Pillar, pair.After.Pillar
 	return model.Allowance{
 		// A reference that was open stays so, under the new name.

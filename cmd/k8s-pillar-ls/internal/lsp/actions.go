@@ -40,26 +40,30 @@ type ticket struct {
 	Title    string `json:"title"`
 }
 
-func (t ticket) list(view analysis.View) []analysis.Action {
-	if t.Kind == protocol.CodeActionKindSourceFixAll {
-		return view.FixAll()
-	}
-	return view.QuickFixes(t.Start, t.End)
+// actionKinds are in the order in which they are listed.
+var actionKinds = []protocol.CodeActionKind{
+	protocol.CodeActionKindQuickFix, protocol.CodeActionKindRefactorRewrite, protocol.CodeActionKindRefactorExtract, protocol.CodeActionKindSourceFixAll,
 }
 
-func wantedKinds(asked protocol.CodeActionContext) (kinds []protocol.CodeActionKind) {
-	wants := func(kind protocol.CodeActionKind) bool {
+func (t ticket) list(view analysis.View) []analysis.Action {
+	switch t.Kind {
+	case protocol.CodeActionKindSourceFixAll:
+		return view.FixAll()
+	case protocol.CodeActionKindRefactorRewrite:
+		return view.Overrides(t.Start)
+	case protocol.CodeActionKindRefactorExtract:
+		return view.Extractions(t.Start, t.End)
+	default:
+		return view.QuickFixes(t.Start, t.End)
+	}
+}
+
+func isWanted(kind protocol.CodeActionKind, asked protocol.CodeActionContext) bool {
+	if len(asked.Only) > 0 {
 		return slices.ContainsFunc(asked.Only, func(only protocol.CodeActionKind) bool { return strings.HasPrefix(string(kind)+".", string(only)+".") })
 	}
-	wantsAll := len(asked.Only) == 0
-	if wantsAll || wants(protocol.CodeActionKindQuickFix) {
-		kinds = append(kinds, protocol.CodeActionKindQuickFix)
-	}
-	// Editors ask at every move of the cursor, and then show no source actions.
-	if wantsAll && asked.TriggerKind != protocol.CodeActionTriggerKindAutomatic || wants(protocol.CodeActionKindSourceFixAll) {
-		kinds = append(kinds, protocol.CodeActionKindSourceFixAll)
-	}
-	return kinds
+	// Editors ask at every move of the cursor, and a light bulb on every value would say nothing.
+	return kind == protocol.CodeActionKindQuickFix || asked.TriggerKind != protocol.CodeActionTriggerKindAutomatic
 }
 
 func (s *server) codeActions(params *protocol.CodeActionParams) reply {
@@ -70,7 +74,10 @@ func (s *server) codeActions(params *protocol.CodeActionParams) reply {
 		}
 		offered := []any{}
 		t := ticket{URI: params.TextDocument.URI, Text: digest(q.document.File().Text), Start: q.at(params.Range.Start), End: q.at(params.Range.End)}
-		for _, kind := range wantedKinds(params.Context) {
+		for _, kind := range actionKinds {
+			if !isWanted(kind, params.Context) {
+				continue
+			}
 			t.Kind = kind
 			for i, action := range t.list(view) {
 				t.Position, t.Title = i, action.Title

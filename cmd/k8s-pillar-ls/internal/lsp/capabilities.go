@@ -93,8 +93,7 @@ func (c *capabilities) offer(encoding protocol.PositionEncodingKind) protocol.Se
 		},
 	}
 	if c.takesActionLiterals() {
-		kinds := []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, protocol.CodeActionKindSourceFixAll}
-		offer.CodeActionProvider = &protocol.CodeActionOptions{CodeActionKinds: kinds, ResolveProvider: new(true)}
+		offer.CodeActionProvider = &protocol.CodeActionOptions{CodeActionKinds: actionKinds, ResolveProvider: new(true)}
 	}
 	if c.TextDocument.Rename.PrepareSupport {
 		offer.RenameProvider = &protocol.RenameOptions{PrepareProvider: new(true)}
