@@ -29,18 +29,27 @@ func (l *Library) survey(names []string) *jinja.Use {
 		}
 		return templates
 	}
-	// What the survey loads is of no use to anything else.
-	surveyor := *l
-	surveyor.store = new(store)
+	surveyor := l.surveyor()
 	all := new(jinja.Use)
 	for _, use := range parallel.Map(context.Background(), names, func(name string) *jinja.Use {
 		survey := &jinja.Survey{Matching: matching}
-		surveyor.surveyFile(name, survey)
+		// Most of a formula's bytes are dashboards and the like, which read nothing.
+		template := l.template(name)
+		if template != nil && (strings.Contains(template.File.Text, "{%") || strings.Contains(template.File.Text, "pillar")) {
+			surveyor.surveyTemplate(template, survey, nil)
+		}
 		return &survey.Root
 	}) {
 		all.Add(use)
 	}
 	return all
+}
+
+// surveyor returns the library with a store of its own, since what a survey loads is of no use to anything else.
+func (l *Library) surveyor() *Library {
+	surveyor := *l
+	surveyor.store = new(store)
+	return &surveyor
 }
 
 // ReadersOf returns the formulas whose own templates can read the value at one of some paths.
@@ -60,37 +69,46 @@ func (l *Library) ReadersOf(paths [][]string) (readers []string) {
 // fileNames lists the files of all formulas, by their paths below salt://.
 func (l *Library) fileNames() (names []string) {
 	for _, formula := range slices.Sorted(maps.Keys(l.Roots)) {
-		names = append(names, formula+".sls")
-		limit := len(names) + maxFormulaFiles
-		for folders := []string{formula}; len(folders) > 0 && len(names) < limit; folders = folders[1:] {
-			entries, _ := l.model.FS.ReadDir(filepath.Join(l.Roots[formula], filepath.FromSlash(folders[0])))
-			for _, entry := range entries {
-				name := folders[0] + "/" + entry.Name()
-				if entry.IsDir() {
-					folders = append(folders, name)
-				} else {
-					names = append(names, name)
-				}
+		names = append(names, l.fileNamesOf(formula)...)
+	}
+	return names
+}
+
+func (l *Library) fileNamesOf(formula string) []string {
+	names := []string{formula + ".sls"}
+	for folders := []string{formula}; len(folders) > 0 && len(names) <= maxFormulaFiles; folders = folders[1:] {
+		entries, _ := l.model.FS.ReadDir(filepath.Join(l.Roots[formula], filepath.FromSlash(folders[0])))
+		for _, entry := range entries {
+			name := folders[0] + "/" + entry.Name()
+			if entry.IsDir() {
+				folders = append(folders, name)
+			} else {
+				names = append(names, name)
 			}
 		}
 	}
 	return names
 }
 
-func (l *Library) surveyFile(name string, survey *jinja.Survey) {
-	// Most of a formula's bytes are dashboards and the like, which read nothing.
-	template := l.template(name)
-	if template == nil || !strings.Contains(template.File.Text, "{%") && !strings.Contains(template.File.Text, "pillar") {
-		return
-	}
+// surveyTemplate takes a watch's template in the place of its original. The watch may be nil.
+func (l *Library) surveyTemplate(template *jinja.Template, survey *jinja.Survey, watch *jinja.Watch) {
 	h := &host{library: l, pillar: survey.Data(), grains: jinja.NewDict(anyFacts{l.grains}).Value(), globals: jinja.NewDict(nil)}
 	h.globals.Set(jinja.Name("pillar"), h.pillar)
 	h.globals.Set(jinja.Name("grains"), h.grains)
 	h.globals.Set(jinja.Name("salt"), jinja.NewDict(surveyedModules{}).Value())
 	for _, variable := range []string{"slspath", "tpldir"} {
-		h.globals.Set(jinja.Name(variable), jinja.NewString(path.Dir(name)))
+		h.globals.Set(jinja.Name(variable), jinja.NewString(path.Dir(template.Name)))
 	}
 	environment := jinja.Environment{Load: l.load, Filters: saltFilters, Tests: saltTests}
+	if watch != nil {
+		h.globals.Set(jinja.Name(jinja.WatchName), watch.Function())
+		environment.Load = func(name string, from *jinja.Template) *jinja.Template {
+			if loaded := l.load(name, from); loaded == nil || loaded.Name != watch.Template.Name {
+				return loaded
+			}
+			return watch.Template
+		}
+	}
 	environment.Render(jinja.Request{Template: template, Globals: h.globals, WantsText: true, Survey: survey, Host: h})
 }
 

@@ -139,7 +139,10 @@ func (w *hoverWriter) describeValue(t *target) {
 	}
 	w.add(w.Code(title) + w.scope(t.nodes))
 	w.describeSchema(t.path)
+	w.describeGroups(t)
+}
 
+func (w *hoverWriter) describeGroups(t *target) {
 	groups, otherNodes := groupValues(t)
 	for _, group := range groups[:min(len(groups), shownValues)] {
 		w.describeGroup(t, group, len(groups) == 1 && otherNodes == 0)

@@ -14,18 +14,18 @@ func (s *server) hover(params *protocol.HoverParams) reply {
 	if slices.Contains(s.client.TextDocument.Hover.ContentFormat, string(protocol.MarkupKindMarkdown)) {
 		kind, markup = protocol.MarkupKindMarkdown, markdown{}
 	}
-	return s.askChecked(params.TextDocument.URI, func(_ context.Context, q *question, view analysis.View) (any, error) {
-		hover := view.Hover(q.at(params.Position), markup)
+	return s.askGuide(params.TextDocumentPositionParams, func(q *question, guide analysis.Guide, offset int) any {
+		hover := guide.Hover(offset, markup)
 		if hover == nil {
-			return nil, nil
+			return nil
 		}
-		return &protocol.Hover{Contents: &protocol.MarkupContent{Kind: kind, Value: hover.Text}, Range: new(q.span(hover.Span))}, nil
+		return &protocol.Hover{Contents: &protocol.MarkupContent{Kind: kind, Value: hover.Text}, Range: new(q.span(hover.Span))}
 	})
 }
 
 func (s *server) definition(params *protocol.DefinitionParams) reply {
-	return s.askChecked(params.TextDocument.URI, func(_ context.Context, q *question, view analysis.View) (any, error) {
-		origin, places := view.Definition(q.at(params.Position))
+	return s.askGuide(params.TextDocumentPositionParams, func(q *question, guide analysis.Guide, offset int) any {
+		origin, places := guide.Definition(offset)
 		locations, links := []protocol.Location{}, []protocol.LocationLink{}
 		for _, place := range places {
 			if to := q.location(place); s.client.TextDocument.Definition.LinkSupport {
@@ -35,9 +35,9 @@ func (s *server) definition(params *protocol.DefinitionParams) reply {
 			}
 		}
 		if len(links) > 0 {
-			return links, nil
+			return links
 		}
-		return locations, nil
+		return locations
 	})
 }
 
