@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"os"
 
 	"k8s-pillar-ls/internal/memory"
@@ -15,12 +14,7 @@ func explainCommand() *cobra.Command {
 		Use:     "explain NODE KEY:PATH",
 		Short:   "Show where a value comes from: its references, the line that won and those that it overrode",
 		Example: `  k8s-pillar-ls explain ctl01.prod.local _param:cluster_vip_address`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 2 {
-				return errors.New("explain takes a node and a key, as in: explain ctl01.prod.local _param:cluster_vip_address")
-			}
-			return nil
-		},
+		Args:    exactly(2, "explain takes a node and a key, as in: explain ctl01.prod.local _param:cluster_vip_address"),
 	}
 	root, output := addRoot(command), addOutput(command, "text", "text", "json")
 	command.ValidArgsFunction = root.completeNodeAndKey

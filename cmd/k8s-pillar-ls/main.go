@@ -74,7 +74,7 @@ complete; 2 the command could not do its job.`,
 	}
 	root.SetVersionTemplate("k8s-pillar-ls {{.Version}}\n")
 	root.Flags().AddFlagSet(serve.Flags())
-	root.AddCommand(checkCommand(), migrateCommand(), nodesCommand(), renderCommand(), explainCommand(), diffCommand(), formulasCommand(),
+	root.AddCommand(checkCommand(), migrateCommand(), moveCommand(), nodesCommand(), renderCommand(), explainCommand(), diffCommand(), formulasCommand(),
 		rulesCommand(), schemaCommand(), versionCommand(), serve)
 	return root
 }

@@ -10,6 +10,11 @@ import (
 	"k8s-pillar-ls/internal/memory"
 )
 
+const (
+	notWrittenNote = "No file is changed yet; --write does it."
+	noContextNote  = "The patch leaves out lines of context that may hold secrets, so git apply needs --unidiff-zero."
+)
+
 func migrateCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "migrate [PATH...]",
@@ -66,11 +71,11 @@ func printMigrations(output output, migrations []*analysis.Migration, written bo
 	for _, migration := range migrations {
 		out.MigrationSummary(migration, written)
 		if !written && len(migration.Rewrites) > 0 {
-			out.Line("No file is changed yet; --write does it.")
+			out.Line(notWrittenNote)
 		}
 	}
 	if !hasContext {
-		out.Line("The patch leaves out lines of context that may hold secrets, so git apply needs --unidiff-zero.")
+		out.Line(noContextNote)
 	}
 	return finish(out, incomplete)
 }

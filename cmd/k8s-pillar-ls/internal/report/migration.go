@@ -13,16 +13,20 @@ func (p *Printer) Patch(migration *analysis.Migration) (allHaveContext bool) {
 	for _, rewrite := range migration.Rewrites {
 		patch, hasContext := migration.Patch(rewrite, func(path string) string { return Clean(p.Path(path)) })
 		allHaveContext = allHaveContext && hasContext
-		if !p.colour {
-			p.write(patch)
-			continue
-		}
-		for line := range strings.Lines(patch) {
-			accent := map[byte]style{'-': red, '+': green, '@': cyan}[line[0]]
-			p.Line("%s", p.paint(accent, strings.TrimRight(line, "\r\n")))
-		}
+		p.patchText(patch)
 	}
 	return allHaveContext
+}
+
+func (p *Printer) patchText(patch string) {
+	if !p.colour {
+		p.write(patch)
+		return
+	}
+	for line := range strings.Lines(patch) {
+		accent := map[byte]style{'-': red, '+': green, '@': cyan}[line[0]]
+		p.Line("%s", p.paint(accent, strings.TrimRight(line, "\r\n")))
+	}
 }
 
 // MigrationSummary prints what a migration does and leaves.

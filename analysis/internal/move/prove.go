@@ -1,0 +1,180 @@
+package move
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"k8s-pillar-ls/analysis/internal/dialect/salt"
+	"k8s-pillar-ls/analysis/internal/display"
+	"k8s-pillar-ls/analysis/internal/model"
+	"k8s-pillar-ls/analysis/internal/reclass"
+)
+
+// A Change is a value that follows the cluster's name, spelled for a log.
+type Change struct {
+	// Path is "" where it is the node's own name that changes.
+	Path, Before, After string
+	Nodes               []string
+}
+
+// A proof compares the nodes before and after a move.
+type proof struct {
+	*mover
+	mutex sync.Mutex
+	// changes holds the nodes of each path, old value and new value.
+	changes map[[3]string][]string
+}
+
+func (m *mover) prove(ctx context.Context) error {
+	trial, err := m.Try(ctx, m.plan.Rewrites)
+	if err != nil {
+		return err
+	}
+	if err := m.requireStillEncrypted(trial.After); err != nil {
+		return err
+	}
+	trial.Nodes = m.pairAnew(trial.Nodes)
+	for _, pair := range trial.Nodes {
+		if pair.After == nil && pair.Before.Origin == salt.Master {
+			return fmt.Errorf("the Salt master %s has no node file, and is known only by the name of %s; give it a file first",
+				pair.Before.ID, m.Config.Relative(pair.Before.Place.File.Path))
+		}
+	}
+	p := &proof{mover: m, changes: map[[3]string][]string{}}
+	if _, err := trial.Prove(ctx, p.allowance); err != nil {
+		return err
+	}
+	for _, pair := range trial.Nodes {
+		m.plan.Verified = pair.Either().AppendIDs(m.plan.Verified)
+	}
+	for _, key := range slices.SortedFunc(maps.Keys(p.changes), func(a, b [3]string) int { return slices.Compare(a[:], b[:]) }) {
+		slices.Sort(p.changes[key])
+		m.plan.Changes = append(m.plan.Changes, Change{key[0], key[1], key[2], p.changes[key]})
+	}
+	return nil
+}
+
+// requireStillEncrypted keeps a move from taking a file out of the reach of git-crypt or the like.
+func (m *mover) requireStillEncrypted(after *model.Resolution) error {
+	wasEncrypted, isEncrypted := m.EncryptedIn(m.ClassFolder()), after.EncryptedIn(m.ClassFolder())
+	for _, rewrite := range m.plan.Rewrites {
+		if (rewrite.File.IsSecret || wasEncrypted(rewrite.File.Path)) && !isEncrypted(rewrite.Target()) {
+			return fmt.Errorf("git keeps %s encrypted, and would commit %s in the clear; add the new path to .gitattributes first",
+				m.Config.Relative(rewrite.File.Path), m.Config.Relative(rewrite.Target()))
+		}
+	}
+	return nil
+}
+
+// pairAnew matches the nodes by what stays of their names, since a class alone is named after itself, and a machine
+// may be after its cluster.
+func (m *mover) pairAnew(pairs []model.NodePair) []model.NodePair {
+	var paired []model.NodePair
+	waiting := map[identity][]int{}
+	for _, pair := range pairs {
+		if pair.Before == nil {
+			continue
+		}
+		key := m.identify(pair.Before)
+		if !key.isMachine {
+			key.name = m.renamed(pair.Before.ID)
+		}
+		waiting[key] = append(waiting[key], len(paired))
+		paired = append(paired, model.NodePair{Before: pair.Before})
+	}
+	for _, pair := range pairs {
+		if pair.After == nil {
+			continue
+		}
+		if key := m.identify(pair.After); len(waiting[key]) > 0 {
+			paired[waiting[key][0]].After, waiting[key] = pair.After, waiting[key][1:]
+		} else {
+			paired = append(paired, model.NodePair{After: pair.After})
+		}
+	}
+	return paired
+}
+
+type identity struct {
+	// cluster tells apart the nodes of one name that two clusters generate.
+	name, cluster string
+	isMachine     bool
+}
+
+func (m *mover) identify(node *model.Node) identity {
+	if !node.IsMachine() {
+		return identity{name: node.ID}
+	}
+	key := identity{name: m.plan.cluster.blurred(node.Pillar.Input.Name), isMachine: true}
+	if node.Origin != model.FromFile {
+		key.cluster = m.plan.cluster.blurred(node.Cluster)
+	}
+	return key
+}
+
+func (p *proof) allowance(pair model.NodePair) model.Allowance {
+	if pair.Before == nil || pair.After == nil {
+		return model.Allowance{MayComeOrGo: !pair.Either().IsMachine()}
+	}
+	if pair.Before.Pillar.Input.Name != pair.After.Pillar.Input.Name {
+		p.noteChange(pair, "", pair.Before.ID, pair.After.ID)
+	}
+	return model.Allowance{
+		Objection: func() string { return p.objection(pair) },
+		MayChange: func(change reclass.Change) bool { return p.mayChange(pair, change) },
+	}
+}
+
+// objection requires the same classes in the same order, also of the nodes that this one generates.
+func (p *proof) objection(pair model.NodePair) string {
+	before, after := pair.Before.Pillar, pair.After.Pillar
+	isSameClass := func(a, b reclass.Include) bool { return p.renamed(a.Name) == b.Name }
+	if pair.Before.IsMachine() && !slices.EqualFunc(before.Merged(), after.Merged(), isSameClass) {
+		return "other classes would be merged"
+	}
+	namesSameClass := func(a, b reclass.Value) bool {
+		old, name := salt.ClassOf(a, pair.Before.Cluster), salt.ClassOf(b, pair.After.Cluster)
+		return old == "" || name == "" || p.renamed(old) == name
+	}
+	if !slices.EqualFunc(salt.StorageClassValues(before), salt.StorageClassValues(after), namesSameClass) {
+		return "reclass:storage would give other classes to the nodes that it generates"
+	}
+	return ""
+}
+
+func (p *proof) mayChange(pair model.NodePair, change reclass.Change) bool {
+	switch {
+	case salt.IsStorageClasses(change.Path) || slices.Equal(change.Path, salt.MasterMappingsPath):
+		p.mutex.Lock()
+		defer p.mutex.Unlock()
+		p.plan.changesClassLists = p.plan.changesClassLists || pair.Before.IsMachine()
+		return true
+	case !pair.Before.IsMachine() && change.Before.Kind() == reclass.Unknown && change.After.Kind() == reclass.Unknown:
+		// A class alone has its own name in place of a node's.
+		return true
+	case !p.plan.cluster.explains(change):
+		return false
+	}
+	const widest = 100
+	public := display.Public(nil)
+	keys := make([]string, len(change.Path))
+	for i, key := range change.Path {
+		keys[i] = public.Key(key)
+	}
+	p.noteChange(pair, strings.Join(keys, p.Config.Reclass.Delimiter), public.Inline(change.Before, widest), public.Inline(change.After, widest))
+	return true
+}
+
+func (p *proof) noteChange(pair model.NodePair, path, before, after string) {
+	if !pair.Before.IsMachine() {
+		return
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	key := [3]string{path, before, after}
+	p.changes[key] = append(p.changes[key], pair.Before.ID)
+}
