@@ -26,9 +26,7 @@ func explainCommand() *cobra.Command {
 		}
 		explanation, failure, err := snapshot.Explain(command.Context(), args[0], args[1])
 		out, notes := output.printer(os.Stdout), output.printer(os.Stderr)
-		if failure != nil {
-			notes.Line("reclass cannot render %s: %s: %s [%s]", args[0], notes.Place(failure.Span), failure.Message, failure.Rule)
-		}
+		notes.Failure(args[0], failure)
 		if err != nil {
 			return cmp.Or(notes.Flush(), err)
 		}

@@ -74,8 +74,8 @@ complete; 2 the command could not do its job.`,
 	}
 	root.SetVersionTemplate("k8s-pillar-ls {{.Version}}\n")
 	root.Flags().AddFlagSet(serve.Flags())
-	root.AddCommand(checkCommand(), migrateCommand(), moveCommand(), nodesCommand(), renderCommand(), explainCommand(), diffCommand(), formulasCommand(),
-		rulesCommand(), schemaCommand(), versionCommand(), serve)
+	root.AddCommand(checkCommand(), migrateCommand(), moveCommand(), nodesCommand(), renderCommand(), explainCommand(), queryCommand(),
+		compareCommand(), graphCommand(), diffCommand(), formulasCommand(), rulesCommand(), schemaCommand(), versionCommand(), serve)
 	return root
 }
 

@@ -13,7 +13,7 @@ import (
 func (c comparison) blame(before, after reclass.Value, depth int) (source.Span, bool) {
 	old, current := before.Written(), after.Written()
 	if depth < reclass.MaxReferenceDepth {
-		if b, a, found := differingSource(before, after); found {
+		if b, a, found := differingSource(before, after, isSameInSameFile); found {
 			return c.blame(b, a, depth+1)
 		}
 	}
@@ -24,10 +24,14 @@ func (c comparison) blame(before, after reclass.Value, depth int) (source.Span, 
 	return current.Span(), false
 }
 
+func isSameInSameFile(a, b *yamldoc.Element) bool {
+	return a.File.Path == b.File.Path && yamldoc.Equal(a, b)
+}
+
 // differingSource returns the part in which two values differ, if they are put together in the same way.
-func differingSource(before, after reclass.Value) (b, a reclass.Value, found bool) {
+func differingSource(before, after reclass.Value, isWrittenAlike func(a, b *yamldoc.Element) bool) (b, a reclass.Value, found bool) {
 	old, current := before.Written(), after.Written()
-	if old.Value != nil && current.Value != nil && old.Value.File.Path == current.Value.File.Path && yamldoc.Equal(old.Value, current.Value) {
+	if old.Value != nil && current.Value != nil && isWrittenAlike(old.Value, current.Value) {
 		b, a, found = differingTarget(before.Pillar(), after.Pillar(), before.References(), after.References())
 		if found {
 			return b, a, true

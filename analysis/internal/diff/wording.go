@@ -26,7 +26,7 @@ func (r *Result) Words(change Change) (what, before, after string) {
 	case StateLines, FileLines:
 		return lineWords(change)
 	case Changed, Added, Removed:
-		before, after = r.describeValues(change.Before, change.After)
+		before, after = r.describeValues(change.Before, change.After, " (changed)")
 		return r.spellPath(change.Path), before, after
 	}
 	return "(" + strings.ReplaceAll(string(change.Kind), "-", " ") + ")", change.OldFailure, change.NewFailure
@@ -64,9 +64,10 @@ func (r *Result) spellPath(path []string) string {
 }
 
 // describeValues shows of two lists only the items that differ, and of two texts the part that does.
-func (r *Result) describeValues(before, after reclass.Value) (string, string) {
+// remark follows the second where the two look the same.
+func (r *Result) describeValues(before, after reclass.Value, remark string) (string, string) {
 	if r.isSecretChange(before, after) {
-		return secret.Mask, secret.Mask + " (changed)"
+		return secret.Mask, secret.Mask + remark
 	}
 	if before.Kind() == reclass.List && after.Kind() == reclass.List {
 		old, current := slices.Collect(before.Items()), slices.Collect(after.Items())
@@ -89,7 +90,7 @@ func (r *Result) describeValues(before, after reclass.Value) (string, string) {
 		if was == is {
 			// What differs is hidden, or past the items that are shown.
 			was = words.Shorten(was, widestValue)
-			return was, was + " (changed)"
+			return was, was + remark
 		}
 		return fromFirstDifference(was, is)
 	}
@@ -100,7 +101,7 @@ func (r *Result) describeValues(before, after reclass.Value) (string, string) {
 		}
 	}
 	if texts[0] == texts[1] && strings.Contains(texts[0], secret.Mask) {
-		return texts[0], texts[0] + " (changed)"
+		return texts[0], texts[0] + remark
 	}
 	return fromFirstDifference(texts[0], texts[1])
 }

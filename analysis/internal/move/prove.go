@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"k8s-pillar-ls/analysis/internal/dialect/salt"
@@ -160,12 +159,8 @@ func (p *proof) mayChange(pair model.NodePair, change reclass.Change) bool {
 		return false
 	}
 	const widest = 100
-	public := display.Public(nil)
-	keys := make([]string, len(change.Path))
-	for i, key := range change.Path {
-		keys[i] = public.Key(key)
-	}
-	p.noteChange(pair, strings.Join(keys, p.Config.Reclass.Delimiter), public.Inline(change.Before, widest), public.Inline(change.After, widest))
+	public := display.Public(nil).WithKeysOf(p.Model)
+	p.noteChange(pair, display.Path(p.Model, change.Path), public.Inline(change.Before, widest), public.Inline(change.After, widest))
 	return true
 }
 
