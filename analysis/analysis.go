@@ -6,17 +6,23 @@ package analysis
 
 import (
 	"k8s-pillar-ls/analysis/internal/config"
+	"k8s-pillar-ls/analysis/internal/dialect/kapitan"
 	"k8s-pillar-ls/analysis/internal/dialect/salt"
+	"k8s-pillar-ls/analysis/internal/dialect/sls"
 	"k8s-pillar-ls/analysis/internal/finding"
 	"k8s-pillar-ls/analysis/internal/lint"
 	"k8s-pillar-ls/analysis/internal/model"
-	"k8s-pillar-ls/schema"
 )
 
 // ConfigName is the name of the config file, in a model's root.
 const ConfigName = config.FileName
 
-var setup = model.Setup{Dialect: salt.Dialect{}, Schemas: schema.Builtin(), RuleNames: lint.Names()}
+var setup = model.Setup{RuleNames: lint.Names(), Dialects: map[config.Kind]model.Dialect{
+	config.Salt:    salt.Dialect{ReadPillar: sls.ReadLoose},
+	config.Library: salt.Dialect{ReadPillar: sls.ReadLoose},
+	config.Kapitan: kapitan.Dialect{},
+	config.Pillars: sls.Dialect{},
+}}
 
 // A Rule is a kind of finding.
 type Rule struct {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"k8s-pillar-ls/analysis/internal/config"
 	"k8s-pillar-ls/analysis/internal/ide"
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/internal/suggest"
@@ -80,7 +81,18 @@ func (s *Snapshot) Pillar(ctx context.Context, name string) (string, error) {
 }
 
 func (s *Snapshot) noNodes() error {
-	return fmt.Errorf("the model at %s has no nodes: no file under nodes/, and no cluster with an infra/config class", s.Root())
+	settings, lacks := s.model.Config, ""
+	switch settings.Kind {
+	case config.Salt:
+		lacks = fmt.Sprintf("no file under %s/, and no cluster with an infra/config class", settings.Relative(settings.NodesFolder()))
+	case config.Kapitan:
+		lacks = fmt.Sprintf("no file under %s/", settings.Relative(settings.NodesFolder()))
+	case config.Pillars:
+		lacks = "no target in " + config.TopFileName + " that is known without a machine"
+	case config.Library:
+		lacks = "it is a library of classes"
+	}
+	return fmt.Errorf("the model at %s has no nodes: %s", s.Root(), lacks)
 }
 
 // resolveNamed resolves only the nodes of the given names, or says what a wrong name may have been meant to be.

@@ -8,8 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"k8s-pillar-ls/analysis/internal/config"
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/source"
+	"k8s-pillar-ls/internal/words"
 )
 
 var disk = source.Overlay{FS: source.Disk{}}
@@ -29,13 +31,22 @@ func OpenScope(given []string) (*Scope, error) {
 	}
 	s := &Scope{given: given}
 	var locations []model.Location
+	var asked []string
+	roots := rootsByTarget{}
 	for _, spelled := range given {
 		path, isFolder, err := lookUp(spelled)
 		if err != nil {
 			return nil, err
 		}
-		s.paths = append(s.paths, path)
-		locations = append(locations, locate(disk, path, isFolder)...)
+		found := locate(disk, path, isFolder)
+		if len(found) == 0 && config.IsCommodores(disk, path) {
+			return nil, errCommodore
+		}
+		asked, s.paths = append(asked, path), append(s.paths, path)
+		for _, location := range found {
+			locations = append(locations, roots.join(disk, location))
+			s.paths = append(s.paths, roots.respell(disk, location.Root, deeperOf(path, location.Root)))
+		}
 	}
 	for _, location := range mergeLocations(locations) {
 		snapshot, err := open(disk, location)
@@ -43,7 +54,7 @@ func OpenScope(given []string) (*Scope, error) {
 			return nil, err
 		}
 		// Below the paths, a folder that is merely named classes is no model.
-		if slices.ContainsFunc(s.paths, func(path string) bool { return source.Within(location.Root, path) }) || snapshot.isModel() {
+		if slices.ContainsFunc(asked, func(path string) bool { return source.Within(location.Root, path) }) || snapshot.isModel() {
 			s.snapshots = append(s.snapshots, snapshot)
 		}
 	}
@@ -53,17 +64,63 @@ func OpenScope(given []string) (*Scope, error) {
 // ErrNoModel is for a folder that is in no model.
 var ErrNoModel = errors.New("no reclass model")
 
-// OpenModel opens the one model on disk that is at or above a folder.
+var errCommodore = errors.New("this is a repository of Commodore, which has no inventory until a catalog is compiled; check the inventory that commodore catalog compile writes")
+
+func deeperOf(a, b string) string {
+	if len(a) > len(b) {
+		return a
+	}
+	return b
+}
+
+// OpenModel opens the one model on disk that is at or above a folder or, if there is none, below it.
 func OpenModel(folder string) (*Snapshot, error) {
-	path, _, err := lookUp(folder)
+	path, isFolder, err := lookUp(folder)
 	if err != nil {
 		return nil, err
 	}
-	root := findRoot(disk, path)
-	if root == "" {
-		return nil, fmt.Errorf("%w at or above %s: looked for classes/, reclass-config.yml and %s; name one with --root", ErrNoModel, path, ConfigName)
+	var above *Snapshot
+	if root := findRoot(disk, path); root != "" {
+		// A root that has nothing but our settings may be the project around a model.
+		if above, err = open(disk, model.Location{Root: root}); err != nil || len(above.model.Files()) > 0 {
+			return above, err
+		}
 	}
-	return open(disk, model.Location{Root: root})
+	switch below, err := modelsBelow(path, isFolder); {
+	case err != nil:
+		return nil, err
+	case len(below) == 1:
+		return below[0], nil
+	case len(below) > 1:
+		return nil, severalModels(path, below)
+	case above != nil:
+		return above, nil
+	case config.IsCommodores(disk, path):
+		return nil, errCommodore
+	}
+	return nil, fmt.Errorf("%w at, above or below %s: looked for classes/, inventory/targets/, %s, reclass-config.yml and %s; name one with --root",
+		ErrNoModel, path, config.TopFileName, ConfigName)
+}
+
+func modelsBelow(path string, isFolder bool) (snapshots []*Snapshot, err error) {
+	for _, location := range mergeLocations(locate(disk, path, isFolder)) {
+		snapshot, err := open(disk, model.Location{Root: location.Root})
+		if err != nil {
+			return nil, err
+		}
+		if len(snapshot.model.Files()) > 0 && snapshot.isModel() {
+			snapshots = append(snapshots, snapshot)
+		}
+	}
+	return snapshots, nil
+}
+
+func severalModels(path string, snapshots []*Snapshot) error {
+	var roots []string
+	for _, snapshot := range snapshots {
+		roots = append(roots, strings.TrimPrefix(snapshot.Root(), path+string(filepath.Separator)))
+	}
+	return fmt.Errorf("%w at or above %s, and several below it: %s; name one with --root", ErrNoModel, path, words.List(roots, 5))
 }
 
 func lookUp(spelled string) (path string, isFolder bool, err error) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"k8s-pillar-ls/analysis/internal/config"
 	"k8s-pillar-ls/analysis/internal/lint"
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/source"
@@ -106,7 +107,7 @@ func (s *Snapshot) Relative(path string) string { return s.model.Config.Relative
 
 // isModel reports whether a snapshot holds anything of reclass or Salt, rather than just a folder named classes.
 func (s *Snapshot) isModel() bool {
-	return s.model.Config.Exists() || slices.ContainsFunc(s.model.Files(), func(file *model.File) bool {
+	return s.model.Config.Exists() || s.model.Config.Kind != config.Salt || slices.ContainsFunc(s.model.Files(), func(file *model.File) bool {
 		content := file.Content()
 		return content.Entity != nil && (!content.Entity.IsEmpty() || content.IsPillar || classSection.MatchString(content.Doc.File.Text))
 	})

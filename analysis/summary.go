@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"k8s-pillar-ls/analysis/internal/dialect/sls"
 	"k8s-pillar-ls/analysis/internal/lint"
 	"k8s-pillar-ls/analysis/internal/model"
 )
@@ -69,7 +70,7 @@ func (s *Summary) addFiles(r *model.Resolution, files []*model.File) (counted []
 			s.NotChecked.SkippedFiles = append(s.NotChecked.SkippedFiles, SkippedFile{file.Path, content.Skipped})
 		case content.IsPillar:
 			s.Pillars++
-		case file.Role == model.NodeFile:
+		case file.Role == model.NodeFile || file.Role == model.TopFile:
 		case r.HasMachines(file):
 			s.Classes++
 		default:
@@ -92,7 +93,7 @@ func (s *Summary) addNodes(m checkedModel, machines []*model.Node) {
 	mayRender, unchecked := m.Doubts(machines)
 	for _, node := range machines {
 		s.Nodes++
-		if node.Origin != model.FromFile {
+		if node.Origin != model.FromFile && node.Origin != sls.Target {
 			s.DerivedNodes++
 		}
 		if node.Pillar.IsPartial() {

@@ -3,6 +3,7 @@ package analysis
 import (
 	"path/filepath"
 
+	"k8s-pillar-ls/analysis/internal/config"
 	"k8s-pillar-ls/analysis/internal/reclass"
 	"k8s-pillar-ls/analysis/internal/source"
 )
@@ -44,7 +45,9 @@ func Within(dir, path string) bool { return source.Within(dir, path) }
 func RepositoryOf(dir string) string { return source.RepositoryOf(Disk{}, dir) }
 
 // MayBeModelFile reports whether a file can be a class, a node or a pillar, by its name alone.
-func MayBeModelFile(path string) bool { return reclass.HasModelExtension(path) || isPillarName(path) }
+func MayBeModelFile(path string) bool {
+	return reclass.HasModelExtension(path) || config.IsPillarName(path)
+}
 
 // MayHoldModelFiles is false for a folder that reclass skips.
 func MayHoldModelFiles(folder string) bool { return !reclass.SkipsFolder(filepath.Base(folder)) }

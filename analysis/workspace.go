@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"k8s-pillar-ls/analysis/internal/config"
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/reclass"
 	"k8s-pillar-ls/analysis/internal/source"
@@ -123,7 +124,7 @@ func (w *Workspace) Close(path string) {
 	delete(w.open, path)
 	w.fsys = w.fsys.Without(path)
 	// A pillar in one of the folders is checked whether it is open or not.
-	staysLoose := isPillarName(path) && w.inFolder(path)
+	staysLoose := config.IsPillarName(path) && w.inFolder(path)
 	for _, project := range w.projects {
 		project.loose = slices.DeleteFunc(slices.Clone(project.loose), func(loose string) bool { return loose == path && !staysLoose })
 		w.update(project, []string{path}, false)
@@ -176,7 +177,7 @@ func (w *Workspace) locateOpen(path string) []model.Location {
 	if open := w.open[path]; !open.counts || !mayBeLoose(path, open.text) {
 		location.Loose = nil
 	}
-	if location.Loose == nil && findRoot(w.fsys, path) == "" {
+	if location.Loose == nil && rootOfFile(w.fsys, path) == "" {
 		return nil
 	}
 	return []model.Location{location}
@@ -184,14 +185,17 @@ func (w *Workspace) locateOpen(path string) []model.Location {
 
 // mayBeLoose keeps the files of other tools out.
 func mayBeLoose(path, text string) bool {
-	return isPillarName(path) || reclass.HasModelExtension(path) && strings.Contains(text, "kubernetes")
+	return config.IsPillarName(path) || reclass.HasModelExtension(path) && strings.Contains(text, "kubernetes")
 }
 
 // discover makes the models those that the folders and the open files are about now.
 func (w *Workspace) discover() {
 	var locations []model.Location
+	roots := rootsByTarget{}
 	for _, folder := range w.folders {
-		locations = append(locations, locate(w.fsys, folder, true)...)
+		for _, location := range locate(w.fsys, folder, true) {
+			locations = append(locations, roots.join(w.fsys, location))
+		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(w.open)) {
 		locations = append(locations, w.locateOpen(path)...)

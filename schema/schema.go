@@ -44,6 +44,11 @@ var Builtin = sync.OnceValue(func() *Set {
 	})}
 })
 
+// Empty returns the set that knows no key.
+var Empty = sync.OnceValue(func() *Set {
+	return &Set{network: Builtin().network, root: sync.OnceValue(func() *Key { return new(Key) })}
+})
+
 // Root describes a whole pillar.
 func (s *Set) Root() *Key { return s.root() }
 

@@ -29,7 +29,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){program: main
 
 // TestScripts runs the archives in testdata; docs/development.md describes them.
 func TestScripts(t *testing.T) {
-	for _, kind := range []string{"rules", "commands", "migrate", "editor"} {
+	for _, kind := range []string{"rules", "commands", "dialects", "migrate", "editor"} {
 		t.Run(kind, func(t *testing.T) {
 			testscript.Run(t, testscript.Params{
 				Dir: filepath.Join("testdata", kind), UpdateScripts: *update, Cmds: scriptCommands(),

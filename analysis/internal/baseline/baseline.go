@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s-pillar-ls/analysis/internal/config"
 	"k8s-pillar-ls/analysis/internal/display"
 	"k8s-pillar-ls/analysis/internal/finding"
 	"k8s-pillar-ls/analysis/internal/model"
@@ -128,7 +129,7 @@ func (b *Baseline) Assign(root string) {
 // amongOthers is set when the baseline takes several models.
 func (b *Baseline) Replace(m *model.Model, findings []*finding.Finding, isChecked func(path string) bool, amongOthers bool) {
 	b.Findings = slices.DeleteFunc(b.Findings, func(e entry) bool {
-		return b.isFor(&e, m) && isChecked(filepath.Join(m.Config.Root, e.File))
+		return b.isFor(&e, m) && isChecked(filepath.Join(m.Config.Root, fileFromRoot(m, e.File)))
 	})
 	name := ""
 	if amongOthers || b.mayServeOthers(m) {
@@ -174,22 +175,38 @@ func (b *Baseline) Filter(m *model.Model, findings []*finding.Finding) []*findin
 	for i := range b.Findings {
 		if e := &b.Findings[i]; b.isFor(e, m) {
 			slices.Sort(e.Nodes)
-			entries[e.Identity] = append(entries[e.Identity], e)
+			identity := e.Identity
+			identity.File = fileFromRoot(m, e.File)
+			entries[identity] = append(entries[identity], e)
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(findings), func(f *finding.Finding) bool {
 		identity := Identify(m, f)
 		former := Identity{File: identity.File, Key: identity.Key, Rule: f.Former.Rule, Subject: f.Former.Subject}
-		return useUp(entries[identity], f) || useUp(entries[former], f) || useUp(entries[storedIdentity(m, f)], f)
+		return useUp(m, entries[identity], f) || useUp(m, entries[former], f) || useUp(m, entries[storedIdentity(m, f)], f)
 	})
 }
 
+// fileFromRoot allows for an entry from the time when the root of plain pillars was the folder that was checked.
+func fileFromRoot(m *model.Model, file string) string {
+	if m.Config.Kind != config.Pillars {
+		return file
+	}
+	for dir := m.Config.Root; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if path := filepath.Join(dir, file); m.File(path) != nil {
+			return m.Config.Relative(path)
+		}
+	}
+	return file
+}
+
 // useUp takes one from the count of some entries of one identity, if they cover the finding.
-func useUp(entries []*entry, f *finding.Finding) bool {
+func useUp(m *model.Model, entries []*entry, f *finding.Finding) bool {
 	isUnlisted := func(node string) bool {
 		return !slices.ContainsFunc(entries, func(e *entry) bool {
 			_, listed := slices.BinarySearch(e.Nodes, node)
-			return listed
+			// Only Salt's models had nodes in every release.
+			return listed || e.Nodes == nil && m.Config.Kind != config.Salt
 		})
 	}
 	at := slices.IndexFunc(entries, func(e *entry) bool { return e.Count > 0 })

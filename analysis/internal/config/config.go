@@ -1,10 +1,9 @@
-// Package config reads a model's two optional settings files.
+// Package config finds out what kind of model a folder is, and reads its optional settings files.
 package config
 
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"iter"
 	"path/filepath"
 	"slices"
@@ -36,6 +35,11 @@ var Layouts = []string{"cnis", "enabled"}
 // A Config holds the settings of one model.
 type Config struct {
 	Root string
+	Kind Kind
+	// ClassPrefix is where the classes of a Library are mounted, with a slash after each folder.
+	ClassPrefix string
+	// Project is the folder that Kapitan is run in.
+	Project string
 	// Layout is one of Layouts, or empty.
 	Layout     string
 	Severities map[string]finding.Severity
@@ -52,8 +56,10 @@ type Config struct {
 	exclude   []string
 	// masterRoot is inventory_base_uri: where the model is on the Salt master.
 	masterRoot string
-	// texts holds the two files as they were read.
-	texts [2]string
+	// base is where nodes_uri and classes_uri start from, and home where the paths in our own file do.
+	base, home string
+	// texts holds each file that was looked for, as it was read.
+	texts map[string]string
 }
 
 // An Error is a mistake in a settings file.
@@ -70,79 +76,6 @@ func errorAt(n *yamldoc.Element, format string, args ...any) error {
 	return &Error{Span: n.Span(), Message: fmt.Sprintf(format, args...)}
 }
 
-// Load reads the settings of the model at root. A mistake in them is an *Error.
-func Load(fsys source.FS, root string, ruleNames []string) (*Config, error) {
-	c := &Config{Root: root, ruleNames: ruleNames, Reclass: reclass.DefaultOptions(), Severities: map[string]finding.Severity{}}
-	c.texts = readTexts(fsys, root)
-	options, err := readMapping(fsys, filepath.Join(root, ReclassFileName))
-	if err == nil {
-		err = c.setReclass(options)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if base := options.Get("inventory_base_uri"); base != nil {
-		c.masterRoot = base.Text
-	}
-	settings, err := readMapping(fsys, filepath.Join(root, FileName))
-	if err != nil {
-		return nil, err
-	}
-	if misnamed, _ := readMapping(fsys, filepath.Join(root, misnamedFileName)); misnamed != nil {
-		return nil, errorAt(misnamed, "this file is not read; name it %s", FileName)
-	}
-	for key, value := range settings.Pairs() {
-		if err := c.set(fsys, key, value.Target()); err != nil {
-			return nil, err
-		}
-	}
-	if folder := filepath.Join(root, FormulasFolder); settings.Get("formulas") == nil && source.IsFolder(fsys, folder) {
-		c.Formulas = []string{folder}
-	}
-	return c, nil
-}
-
-func readTexts(fsys source.FS, root string) (texts [2]string) {
-	for i, name := range []string{ReclassFileName, FileName} {
-		texts[i], _ = fsys.ReadFile(filepath.Join(root, name))
-	}
-	return texts
-}
-
-// Files returns the paths at which settings are looked for.
-func (c *Config) Files() []string {
-	return []string{filepath.Join(c.Root, ReclassFileName), filepath.Join(c.Root, FileName), filepath.Join(c.Root, misnamedFileName)}
-}
-
-// Exists reports whether the model has a settings file with anything in it.
-func (c *Config) Exists() bool { return c.texts != [2]string{} }
-
-// StillHolds reports whether fsys gives the same settings.
-func (c *Config) StillHolds(fsys source.FS) bool {
-	current, err := Load(fsys, c.Root, c.ruleNames)
-	return err == nil && current.texts == c.texts && slices.Equal(current.Formulas, c.Formulas)
-}
-
-func readMapping(fsys source.FS, path string) (*yamldoc.Element, error) {
-	text, err := fsys.ReadFile(path)
-	file := source.NewFile(path, text)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, &Error{Span: file.Span(0, 0), Message: source.Reason(err)}
-	}
-	switch doc := yamldoc.Parse(file); {
-	case len(doc.Errors) > 0:
-		return nil, &Error{Span: doc.Errors[0].Span, Message: doc.Errors[0].Message}
-	case len(doc.Repeats) > 0 && filepath.Base(path) == FileName:
-		return nil, errorAt(doc.Repeats[0].Kept.Key, "%s is set twice", doc.Repeats[0].Kept.Key.Text)
-	case doc.Root != nil && doc.Root.Kind != yamldoc.Map && doc.Root.Kind != yamldoc.Null:
-		return nil, errorAt(doc.Root, "expected a mapping of settings")
-	default:
-		return doc.Root, nil
-	}
-}
-
 func (c *Config) setReclass(options *yamldoc.Element) error {
 	err := c.Reclass.Set(options)
 	if wrong, ok := errors.AsType[*reclass.OptionError](err); ok {
@@ -151,7 +84,7 @@ func (c *Config) setReclass(options *yamldoc.Element) error {
 	return err
 }
 
-var settingNames = []string{"layout", "rules", "exclude", "baseline", "formulas", "grains", "schemas", "reclass"}
+var settingNames = []string{"layout", "rules", "exclude", "baseline", "formulas", "grains", "schemas", "backend", "reclass"}
 
 func (c *Config) set(fsys source.FS, key, value *yamldoc.Element) error {
 	if !slices.Contains(settingNames, key.Text) {
@@ -169,6 +102,8 @@ func (c *Config) set(fsys source.FS, key, value *yamldoc.Element) error {
 		if !slices.Contains(Layouts, c.Layout) {
 			return errorAt(value, "layout must be %s", strings.Join(Layouts, " or "))
 		}
+	case "backend":
+		// Load has read it.
 	case "rules":
 		return c.setSeverities(value)
 	case "schemas":
@@ -244,33 +179,17 @@ func (c *Config) setPaths(fsys source.FS, key, value *yamldoc.Element) error {
 	return nil
 }
 
-func (c *Config) absolute(path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(c.Root, filepath.FromSlash(path))
-}
-
-// Folder returns where nodes_uri or classes_uri is in this checkout. An absolute one is the Salt master's path.
-func (c *Config) Folder(uri string) string {
-	uri = strings.TrimPrefix(uri, "yaml_fs://")
-	if strings.HasPrefix(uri, "/") && !source.Within(c.Root, filepath.Clean(uri)) {
-		below, found := strings.CutPrefix(uri, strings.TrimSuffix(c.masterRoot, "/")+"/")
-		uri = filepath.Base(uri)
-		if found && c.masterRoot != "" {
-			uri = below
-		}
-	}
-	return c.absolute(uri)
-}
-
 // Relative returns path from the root, with slashes.
-func (c *Config) Relative(path string) string {
-	if relative, err := filepath.Rel(c.Root, path); err == nil {
+func (c *Config) Relative(path string) string { return relative(c.Root, path) }
+
+func relative(dir, path string) string {
+	if relative, err := filepath.Rel(dir, path); err == nil {
 		path = relative
 	}
 	return filepath.ToSlash(path)
 }
+
+func (c *Config) absolute(path string) string { return join(c.home, path) }
 
 // Place returns a span's file from the root, and its line.
 func (c *Config) Place(span source.Span) string {
@@ -280,6 +199,6 @@ func (c *Config) Place(span source.Span) string {
 // Excludes reports whether findings in the file at path are unwanted.
 func (c *Config) Excludes(path string) bool {
 	return slices.ContainsFunc(c.exclude, func(pattern string) bool {
-		return doublestar.MatchUnvalidated(pattern, c.Relative(path))
+		return doublestar.MatchUnvalidated(pattern, relative(c.home, path))
 	})
 }

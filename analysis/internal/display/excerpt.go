@@ -36,7 +36,7 @@ func excerptIn(search lineSearch, span source.Span) Excerpt {
 	span.End = min(max(span.End, span.Start), line.End)
 	// Of a very long line, only so much is looked at as could be shown.
 	const reach = 1000
-	if search.content != nil && len(search.content.Doc.Errors) == 0 {
+	if search.content != nil && len(search.content.Doc.Errors) == 0 && !search.content.IsTemplate {
 		span.End = min(span.End, span.Start+reach)
 		line.Start, line.End = max(line.Start, span.Start-reach), min(line.End, span.End+reach)
 	}

@@ -49,7 +49,7 @@ func searchForScreen(content *model.Content) lineSearch {
 
 func (s *lineSearch) run() {
 	s.codeEnd = s.line.Start
-	if s.content == nil || s.content.Entity == nil || len(s.content.Doc.Errors) > 0 {
+	if s.content == nil || s.content.Entity == nil || len(s.content.Doc.Errors) > 0 || s.content.IsTemplate {
 		s.searchUnparsed()
 		return
 	}
@@ -117,9 +117,12 @@ var (
 	slipOrOpener = regexp.MustCompile(slip.String() + `|\$[{\[]`)
 )
 
+// givesDefault matches the default of a shell's variable, or of a reference.
+var givesDefault = regexp.MustCompile(`:-|\$\{.*::.*\}`)
+
 func isHarmlessAsWritten(n *yamldoc.Element) bool {
 	text := slip.ReplaceAllLiteralString(reclass.ShapeOf(n.Text), secret.Placeholder)
-	return secret.IsHarmless(fact.ReplaceAllLiteralString(text, secret.Placeholder)) && !strings.Contains(n.Text, ":-")
+	return secret.IsHarmless(fact.ReplaceAllLiteralString(text, secret.Placeholder)) && !givesDefault.MatchString(n.Text)
 }
 
 func (s *lineSearch) slipsOnLine(n *yamldoc.Element) (spans []source.Span) {
@@ -138,7 +141,7 @@ func (s *lineSearch) referencesOnLine(n *yamldoc.Element) (spans []source.Span) 
 	references := s.content.Entity.ReferencesIn(n)
 	first := sort.Search(len(references), func(i int) bool { return references[i].Span().Start >= s.line.Start })
 	for _, reference := range references[first:min(first+mostShown, len(references))] {
-		if span := reference.Span(); span.End <= s.line.End && !strings.Contains(span.Text(), " ") && !reference.MayBeText() {
+		if span := reference.Span(); span.End <= s.line.End && !strings.Contains(span.Text(), " ") && !reference.MayBeText() && !reference.HasDefault() {
 			spans = append(spans, span)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s-pillar-ls/analysis/internal/config"
 	"k8s-pillar-ls/analysis/internal/dialect/salt"
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/source"
@@ -21,6 +22,9 @@ var usualFolders = []string{"/srv/salt/env/prd", "/usr/share/salt-formulas/env",
 // Find looks for formulas in the configured folders, then where the service classes are linked from, then where Salt has them.
 func Find(m *model.Model) Roots {
 	roots := Roots{}
+	if m.Config.Kind == config.Kapitan {
+		return roots
+	}
 	for _, folder := range m.Config.Formulas {
 		roots.addCheckouts(m.FS, folder)
 	}

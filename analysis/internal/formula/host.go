@@ -57,7 +57,7 @@ func (f facts) Get(key jinja.Key) (jinja.Value, bool) {
 	if value, found := f.known.Get(key); found {
 		return value.Thawed(), true
 	}
-	if key.Text == "id" {
+	if key.Text == "id" && f.node != nil {
 		return f.node.name(), true
 	}
 	return jinja.NewUnknown(f.name + "." + key.Text).Perhaps(), true

@@ -154,10 +154,14 @@ func (l *Library) template(name string) *jinja.Template {
 }
 
 func (l *Library) load(name string, from *jinja.Template) *jinja.Template {
+	return l.template(nameFromRoot(name, from))
+}
+
+func nameFromRoot(name string, from *jinja.Template) string {
 	if strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../") {
 		name = path.Join(path.Dir(from.Name), name)
 	}
-	return l.template(strings.TrimPrefix(path.Clean(name), "/"))
+	return strings.TrimPrefix(path.Clean(name), "/")
 }
 
 func (l *Library) stateTemplate(sls string) *jinja.Template {

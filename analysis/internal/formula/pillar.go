@@ -85,7 +85,7 @@ func (r *reader) newCell(value reclass.Value, path *jinja.Path) *cell {
 }
 
 func (r *reader) mayLack(path *jinja.Path) bool {
-	return len(r.pillar.Absent()) > 0 && r.pillar.MayLack(path.Names()...)
+	return r.pillar.MayLackAny() && r.pillar.MayLack(path.Names()...)
 }
 
 func (c *cell) child(name string) *cell {

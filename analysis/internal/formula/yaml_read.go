@@ -188,7 +188,7 @@ func addMissing(into, from *jinja.Dict) {
 	}
 }
 
-// valueOf converts what a settings file states.
+// valueOf converts what a settings file or an include states.
 func valueOf(element *yamldoc.Element) jinja.Value {
 	element = element.Target()
 	switch element.Kind {
@@ -204,6 +204,9 @@ func valueOf(element *yamldoc.Element) jinja.Value {
 			items = append(items, valueOf(item))
 		}
 		return jinja.NewList(items)
+	}
+	if jinja.HasPlaceholder(element.Text) {
+		return jinja.NewText(element.Text)
 	}
 	return jinja.Scalar(scalarKinds[min(reclass.Kind(element.Kind), reclass.String)], element.Text)
 }

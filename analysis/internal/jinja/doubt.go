@@ -2,7 +2,6 @@ package jinja
 
 import (
 	"slices"
-	"strings"
 )
 
 // This file runs the branches that an unknown decides.
@@ -42,7 +41,7 @@ func (r *Render) inDoubt(work func()) (faults []Fault) {
 	err := r.attempt(work)
 	r.template, r.at, r.depth, r.stack, r.doubts = template, at, depth, stack, doubts
 	if err != nil {
-		r.out = out
+		r.out, r.hasGaps = out, true
 		// A limit that is passed stays so.
 		r.Spend(0)
 	}
@@ -125,46 +124,4 @@ func (r *Render) openBranch(word string, cause Value) {
 	if !r.out.isDiscarded {
 		r.write(branchOpen + word + " " + cause.unknownName() + branchClose)
 	}
-}
-
-// Flatten removes the markers of unknown branches from an output, and keeps the first of each set of branches, or none.
-// doubts has a byte for each line of what is left, which is 1 if some of the line is from a branch. It may be shorter.
-func Flatten(text string, keepsFirst bool) (flat string, doubts []byte) {
-	if !strings.Contains(text, branchOpen) {
-		return text, nil
-	}
-	var out strings.Builder
-	doubts = []byte{0}
-	// isKept has an entry for each branch that is open.
-	var isKept []bool
-	for text != "" {
-		piece, rest, _ := strings.Cut(text, branchOpen)
-		if !slices.Contains(isKept, false) {
-			out.WriteString(piece)
-			doubts = appendDoubts(doubts, piece, len(isKept) > 0)
-		}
-		var marker string
-		marker, text, _ = strings.Cut(rest, branchClose)
-		switch last := len(isKept) - 1; {
-		case marker == "end" && last >= 0:
-			isKept = isKept[:last]
-		case marker == "else" && last >= 0:
-			isKept[last] = false
-		case len(isKept) < maxNesting:
-			isKept = append(isKept, keepsFirst)
-		}
-	}
-	return out.String(), doubts
-}
-
-func appendDoubts(doubts []byte, piece string, isInBranch bool) []byte {
-	for line := range strings.Lines(piece) {
-		if isInBranch && strings.TrimSpace(line) != "" {
-			doubts[len(doubts)-1] = 1
-		}
-		if strings.HasSuffix(line, "\n") {
-			doubts = append(doubts, 0)
-		}
-	}
-	return doubts
 }

@@ -72,7 +72,7 @@ func (r *Render) Defined(v Value) Value {
 	case v.owner == Map:
 		return r.Blame(Fault{Kind: Missing, Shape: v.ref.(*Dict).shape(), Detail: v.text})
 	}
-	return r.Stop("%s is undefined", v.text)
+	panic(&Error{Span: *r.at, Message: v.text + " is undefined", IsUnsetName: v.owner == None && v.ref == nil})
 }
 
 // missing returns what stands for a member that a value lacks.

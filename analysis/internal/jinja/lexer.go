@@ -237,3 +237,6 @@ func unescape(text string) string {
 		return string(character)
 	})
 }
+
+// HasTag reports whether a tag or a comment starts in a text.
+func HasTag(text string) bool { return textLength(text) < len(text) }

@@ -26,6 +26,8 @@ type Template struct {
 type Error struct {
 	Span    source.Span
 	Message string
+	// IsUnsetName is set for the use of a variable that nothing has set.
+	IsUnsetName bool
 }
 
 func (e Error) Error() string { return e.Message }
@@ -55,7 +57,7 @@ func Parse(name string, file *source.File) (template *Template) {
 		switch cause := recover().(type) {
 		case nil:
 		case syntaxError:
-			template.Err = &Error{file.Span(cause.offset, cause.offset), cause.message}
+			template.Err = &Error{Span: file.Span(cause.offset, cause.offset), Message: cause.message}
 		default:
 			panic(cause)
 		}

@@ -34,6 +34,8 @@ type Request struct {
 	// Globals are seen by every template, and Variables not by one that is imported without context.
 	Globals, Variables *Dict
 	WantsText          bool
+	// MarksAll gives each line of the template's own text a mark too, whose tag is that text.
+	MarksAll bool
 	// RenderAlone, if set, returns what a template comes to without variables, or nil.
 	RenderAlone func(*Template) *Result
 	// Survey, if set, makes the render one. Its Data must stand for the host's.
@@ -55,6 +57,8 @@ type Result struct {
 	Origins map[Shape]*Path
 	// IsSecret is set if a file that is secret as a whole has had a part in it.
 	IsSecret bool
+	// HasGaps is set if the text lacks a branch that could not be run, or an included template whose name is unknown.
+	HasGaps bool
 
 	steps     int
 	freeNames []string
@@ -92,7 +96,8 @@ type Render struct {
 	// isFolding is set while the parser builds a constant.
 	isFolding bool
 	// isSecret is set once a secret file has been run.
-	isSecret bool
+	isSecret          bool
+	marksAll, hasGaps bool
 
 	doubt
 	faults  []Fault
@@ -124,7 +129,7 @@ func (o output) release() {
 
 // Render evaluates a template.
 func (e *Environment) Render(request Request) *Result {
-	r := &Render{Host: request.Host, environment: e, globals: request.Globals, renderAlone: request.RenderAlone}
+	r := &Render{Host: request.Host, environment: e, globals: request.Globals, renderAlone: request.RenderAlone, marksAll: request.MarksAll}
 	if request.Survey != nil {
 		r.Survey, request.Survey.render = request.Survey, r
 	}
@@ -134,7 +139,7 @@ func (e *Environment) Render(request Request) *Result {
 	defer func() { r.out.release() }()
 	err := r.attempt(func() { r.runTemplate(request.Template, &scope{given: request.Variables}) })
 	result := &Result{Faults: slices.DeleteFunc(r.faults, r.isMeantAsText), Err: err, Origins: r.origins, steps: r.steps, freeNames: r.freeNames}
-	result.IsSecret = r.isSecret
+	result.IsSecret, result.HasGaps = r.isSecret, r.hasGaps
 	if err == nil {
 		result.Text, result.Marks = string(r.out.text), slices.Clone(r.out.marks)
 	}
@@ -158,7 +163,7 @@ func (r *Render) attempt(work func()) (err *Error) {
 
 // Stop ends the render, for a reason that is the template's own or a gap in this package. It does not return.
 func (r *Render) Stop(format string, args ...any) Value {
-	panic(&Error{*r.at, fmt.Sprintf(format, args...)})
+	panic(&Error{Span: *r.at, Message: fmt.Sprintf(format, args...)})
 }
 
 // Spend counts work towards MaxSteps.

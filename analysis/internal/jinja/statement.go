@@ -54,7 +54,17 @@ type textStatement struct {
 }
 
 func (t *textStatement) run(r *Render, _ *scope) flow {
-	r.write(t.text)
+	if !r.marksAll || r.out.isDiscarded {
+		r.write(t.text)
+		return goesOn
+	}
+	// A line break may be shorter in the output than in the file.
+	file, start := t.span.File, t.span.Start
+	for line := range strings.Lines(t.text) {
+		written := file.Span(start, start+len(strings.TrimSuffix(line, "\n")))
+		r.writeMarked(line, []Mark{{End: len(line), Tag: &written}})
+		start = file.Line(file.LineOf(start) + 1).Start
+	}
 	return goesOn
 }
 
@@ -168,6 +178,7 @@ func (i *includeStatement) run(r *Render, s *scope) flow {
 	}
 	name := r.Defined(i.name.evaluate(r, s))
 	if name.kind == Unknown {
+		r.hasGaps = true
 		r.openBranch("include", name)
 		r.write(endMarker)
 		return goesOn

@@ -28,13 +28,13 @@ func checkClassesExist(p *ModelPass) {
 }
 
 func explainMissingClass(p *ModelPass, f *finding.Finding, failure *failure) {
-	if failure.Class == "" {
+	if failure.Class == "" || p.Config.Reclass.IsPattern(failure.Class) {
 		return
 	}
 	if nearest := nearestClass(p, failure.Class); nearest != "" {
 		suggestClass(f, failure.Class, nearest)
 	} else {
-		f.Remedy = "correct the name, or add classes/" + strings.ReplaceAll(failure.Class, ".", "/") + ".yml"
+		f.Remedy = "correct the name, or add " + p.Config.Relative(p.FileFor(failure.Class))
 	}
 }
 
@@ -50,7 +50,7 @@ func nearestClass(p *ModelPass, class string) string {
 }
 
 func closestName(class string, names iter.Seq[string]) string {
-	for _, ending := range []string{".init", ".yml", ".yaml"} {
+	for _, ending := range []string{".init", ".yml", ".yaml", ".sls"} {
 		if short, had := strings.CutSuffix(class, ending); had && slices.Contains(slices.Collect(names), short) {
 			return short
 		}

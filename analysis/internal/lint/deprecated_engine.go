@@ -14,6 +14,7 @@ var deprecatedEngine = &Rule{
 	Name:     "deprecated-engine",
 	Severity: finding.Warning,
 	Summary:  "a network section chooses its CNI with engine",
+	Kinds:    withSalt,
 	Node:     onEach(sectionsOf, (*section).checkEngine),
 }
 

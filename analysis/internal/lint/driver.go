@@ -65,7 +65,7 @@ func Check(ctx context.Context, resolution *model.Resolution, earlier *Result) (
 	if earlier != nil {
 		before = earlier.run
 	}
-	r := &run{Resolution: resolution, rules: Rules, memos: new(sync.Map), earlierMemos: before.memos}
+	r := &run{Resolution: resolution, rules: rulesFor(resolution.Config.Kind), memos: new(sync.Map), earlierMemos: before.memos}
 	r.failures, r.absences = sync.OnceValue(r.groupFailures), sync.OnceValue(r.findAbsences)
 	r.paramUses, r.newParamUses = sync.OnceValue(r.findParamUses), sync.OnceValue(r.findNewParamUses)
 	parallel.Do(ctx,

@@ -15,6 +15,7 @@ var duplicateAddress = &Rule{
 	Name:     "duplicate-address",
 	Severity: finding.Warning,
 	Summary:  "two nodes, hosts or virtual addresses of a cluster have one address",
+	Kinds:    withClusters,
 	Cluster:  checkAddressesDiffer,
 }
 

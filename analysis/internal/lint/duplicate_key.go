@@ -6,12 +6,13 @@ import (
 
 	"k8s-pillar-ls/analysis/internal/display"
 	"k8s-pillar-ls/analysis/internal/finding"
+	"k8s-pillar-ls/analysis/internal/reclass"
 	"k8s-pillar-ls/analysis/internal/yamldoc"
 	"k8s-pillar-ls/internal/words"
 )
 
 var duplicateKey = &Rule{
-	Name:     "duplicate-key",
+	Name:     string(reclass.DuplicateKey),
 	Severity: finding.Warning,
 	Summary:  "a key is written twice in one mapping",
 	File:     checkDuplicateKeys,
@@ -35,6 +36,10 @@ func checkDuplicateKeys(p *FilePass) {
 		default:
 			f.Message = fmt.Sprintf("%s is written twice, so the one on line %d is dropped whole and loses %s", name, line, words.List(lost, 3))
 			f.Remedy = "join the two"
+		}
+		if doc.Loader.RefusesRepeats() {
+			f.Message = fmt.Sprintf("%s is written twice, also on line %d, so the whole file is refused", name, line)
+			f.Severity, f.BreaksNodes, f.Related[0].Message, fix.Title = finding.Error, true, "the other one", fmt.Sprintf("Remove the %s on line %d", name, line)
 		}
 		steps := doc.Root.StepsTo(repeat.Lost.Key.Span().Start)
 		if at := slices.IndexFunc(steps, func(step yamldoc.Step) bool { return step.Key == repeat.Lost.Key }); at > 0 && len(doc.Errors) == 0 {

@@ -16,6 +16,7 @@ var foreignCluster = &Rule{
 	Name:     "foreign-cluster",
 	Severity: finding.Warning,
 	Summary:  "a node gets another cluster's classes, name or domain",
+	Kinds:    withClusters,
 	File:     checkIncludesStayHome,
 	Cluster:  checkNameAndDomain,
 }

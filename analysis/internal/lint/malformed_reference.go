@@ -18,6 +18,7 @@ var malformedReference = &Rule{
 	Name:     "malformed-reference",
 	Severity: finding.Warning,
 	Summary:  "text looks like a reference but is none",
+	Kinds:    withClasses,
 	File:     checkReferenceSpelling,
 }
 
@@ -92,8 +93,8 @@ func (s referenceScanner) judge(value *yamldoc.Element, before string, start, en
 	if !isParam && !strings.ContainsAny(before[max(len(before)-1, 0):], "{(<") {
 		return
 	}
-	// This one is escaped, or is a real reference in text that reclass never gets to parse.
-	if strings.HasSuffix(before, options.ReferenceOpen) {
+	// This one is escaped, or is a real reference in text that reclass never gets to parse, or is Kapitan's.
+	if strings.HasSuffix(before, options.ReferenceOpen) || strings.HasSuffix(before, "?{") {
 		return
 	}
 	opener := wrongOpener.FindString(before[max(len(before)-6, 0):])

@@ -11,6 +11,7 @@ var missingApplication = &Rule{
 	Name:     "missing-application",
 	Severity: finding.Warning,
 	Summary:  "a formula's pillar is enabled on a node that lacks the application",
+	Kinds:    withClusters,
 	Cluster:  checkApplications,
 }
 

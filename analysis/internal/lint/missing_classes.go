@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -27,6 +28,9 @@ var missingClasses = &Rule{
 
 func checkTreesArePresent(p *ModelPass) {
 	absent := p.run.absences()
+	for _, reason := range slices.Sorted(maps.Keys(absent.awaited)) {
+		reportAwaited(p, reason, absent.awaited[reason])
+	}
 	if absent.system.first.File != nil {
 		f := p.Report(absent.system.first, "classes/system is empty or absent, so nothing that depends on it can be checked", "run git submodule update --init")
 		f.Severity, f.Subject, f.IsEverywhere = finding.Error, "system", true
@@ -50,6 +54,17 @@ func checkTreesArePresent(p *ModelPass) {
 	}
 }
 
+func reportAwaited(p *ModelPass, reason string, awaited *absence) {
+	names := slices.Compact(slices.Sorted(slices.Values(awaited.classes)))
+	message := fmt.Sprintf("%s is absent, since %s, so what depends on it is not checked", names[0], reason)
+	if len(names) > 1 {
+		message += "; the same goes for " + words.List(names[1:], 3)
+	}
+	f := p.Report(awaited.first, message, "")
+	f.Subject, f.IsEverywhere = reason, true
+	awaited.affect(f)
+}
+
 // AbsentFormulas returns the formulas whose service classes are wanted but not there, sorted.
 func (r *Result) AbsentFormulas() []string {
 	return slices.Sorted(maps.Keys(r.run.absences().formulas))
@@ -58,6 +73,8 @@ func (r *Result) AbsentFormulas() []string {
 // absences says which trees some nodes ask for in vain.
 type absences struct {
 	service, system absence
+	// awaited holds the classes that are absent for a reason, by that.
+	awaited map[string]*absence
 	// formulas holds the first entry that asks for each.
 	formulas map[string]source.Span
 	slips    []slip
@@ -67,6 +84,16 @@ type absences struct {
 type absence struct {
 	first source.Span
 	nodes []finding.NodeIDs
+	// classes is filled only for those that are awaited.
+	classes []string
+}
+
+func (a *absences) awaiting(reason string) *absence {
+	if a.awaited == nil {
+		a.awaited = map[string]*absence{}
+	}
+	a.awaited[reason] = cmp.Or(a.awaited[reason], new(absence))
+	return a.awaited[reason]
 }
 
 func (a *absence) affect(f *finding.Finding) {
@@ -77,6 +104,7 @@ func (a *absence) affect(f *finding.Finding) {
 
 func (a *absence) join(other absence) {
 	a.first, a.nodes = earliest(a.first, other.first), append(a.nodes, other.nodes...)
+	a.classes = append(a.classes, other.classes...)
 }
 
 // A slip is a mistyped formula name that the options tell reclass to pass over.
@@ -100,6 +128,9 @@ func (r *run) findAbsences() *absences {
 		own := m.value.(*absences)
 		all.service.join(own.service)
 		all.system.join(own.system)
+		for reason, awaited := range own.awaited {
+			all.awaiting(reason).join(*awaited)
+		}
 		all.slips = append(all.slips, own.slips...)
 		for formula, span := range own.formulas {
 			all.formulas[formula] = earliest(all.formulas[formula], span)
@@ -125,9 +156,13 @@ func absencesIn(p *ClusterPass, meantClasses *sync.Map) *absences {
 				meantClasses.Store(include.Name, meant)
 			}
 			tree := &found.system
-			switch {
+			switch reason := m.Absence(include.Name).Reason; {
 			case m.File(span.File.Path).Role == model.LooseFile:
 				continue
+			case reason != "":
+				tree = found.awaiting(reason)
+				tree.classes = append(tree.classes, shownName(include))
+				p.require(func(now *run) bool { return now.Absence(include.Name).Reason == reason })
 			case formula == "":
 			case meant != "" && !include.IsSecret:
 				found.slips = append(found.slips, slip{include.Name, meant.(string), span, node.AppendIDs(nil)})
@@ -148,6 +183,13 @@ func absencesIn(p *ClusterPass, meantClasses *sync.Map) *absences {
 		tree.nodes = []finding.NodeIDs{slices.Clone(slices.Compact(nodes))}
 	}
 	return found
+}
+
+func shownName(include reclass.Include) string {
+	if include.IsSecret {
+		return secret.Mask
+	}
+	return include.Name
 }
 
 // UnknownReferences counts the references that could not be checked because classes are absent or unreadable.

@@ -14,6 +14,7 @@ var movedKey = &Rule{
 	Name:     "moved-key",
 	Severity: finding.Warning,
 	Summary:  "a network key is not where the formula reads it",
+	Kinds:    withSalt,
 	Node:     onEach(rolesOf, (*section).checkKeysAreInPlace),
 }
 

@@ -16,6 +16,7 @@ var networkConflict = &Rule{
 	Name:     "network-conflict",
 	Severity: finding.Warning,
 	Summary:  "network settings contradict each other",
+	Kinds:    withSalt,
 	Node:     checkConflicts,
 	Cluster: func(p *ClusterPass) {
 		for _, site := range p.Sites() {

@@ -18,6 +18,7 @@ var networkSchema = &Rule{
 	Name:     "network-schema",
 	Severity: finding.Error,
 	Summary:  "a network value has the wrong type, or a needed one is missing",
+	Kinds:    withSalt,
 	Node:     checkSchema,
 }
 

@@ -15,6 +15,7 @@ var noCNI = &Rule{
 	Name:     "no-cni",
 	Severity: finding.Warning,
 	Summary:  "a master or pool has settings for a CNI, and none runs",
+	Kinds:    withSalt,
 	Node:     onEach(rolesOf, (*section).checkSomeCNIRuns),
 }
 

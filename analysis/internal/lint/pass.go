@@ -45,9 +45,9 @@ type FilePass struct {
 }
 
 // EachValue calls visit for every value in the file's parameters, with the steps that lead there.
-// It leaves out what a repeated key hides.
+// It leaves out what a repeated key hides, and the scalars that Jinja has had a part in.
 func (p *FilePass) EachValue(visit func(steps []yamldoc.Step)) {
-	if len(p.Doc.Repeats) == 0 {
+	if len(p.Doc.Repeats) == 0 && !p.IsTemplate {
 		p.Parameters().Walk(visit)
 		return
 	}
@@ -56,7 +56,9 @@ func (p *FilePass) EachValue(visit func(steps []yamldoc.Step)) {
 		lost[repeat.Lost.Value] = true
 	}
 	p.Parameters().Walk(func(steps []yamldoc.Step) {
-		if !slices.ContainsFunc(steps, func(step yamldoc.Step) bool { return lost[step.Value] }) {
+		value := steps[len(steps)-1].Value
+		isPrinted := value.IsScalar() && p.HasJinjaIn(value.Span())
+		if !isPrinted && !slices.ContainsFunc(steps, func(step yamldoc.Step) bool { return lost[step.Value] }) {
 			visit(steps)
 		}
 	})

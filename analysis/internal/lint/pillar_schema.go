@@ -27,8 +27,11 @@ var pillarSchema = &Rule{
 
 // checkFormats holds the addresses and ports of the roles that are enabled to the built-in schema.
 func checkFormats(p *NodePass) {
-	top := p.Get(kubernetes.Formula)
-	for _, role := range p.Schemas().At(kubernetes.Formula).Members {
+	top, described := p.Get(kubernetes.Formula), p.Schemas().At(kubernetes.Formula)
+	if described == nil {
+		return
+	}
+	for _, role := range described.Members {
 		if value := top.Get(role.Name); value.Exists() {
 			checkFormatsIn(p, value, role, []string{kubernetes.Formula, role.Name})
 		}

@@ -76,7 +76,9 @@ func (r *run) ownProblems(node *model.Node) (problems []*reclass.Problem) {
 		case problem.HeldBack && !problem.IsEarly:
 		case problem.Kind == reclass.MergeConflict && r.hasSyntaxErrors(problem.Span.File):
 			// Around a syntax error, the shape of a value is a guess.
-		case !node.IsMachine() && (problem.Kind == reclass.UnresolvedReference || problem.Kind == reclass.KeyOrder):
+		case problem.Kind == reclass.DuplicateKey:
+			// The rule reads that off the file.
+		case !node.IsMachine() && (problem.NeedsNode || problem.Kind == reclass.UnresolvedReference || problem.Kind == reclass.KeyOrder):
 			// Without a node a missing value may yet be set, and the order of keys is not known.
 		default:
 			problems = append(problems, problem)

@@ -2,6 +2,9 @@
 package lint
 
 import (
+	"slices"
+
+	"k8s-pillar-ls/analysis/internal/config"
 	"k8s-pillar-ls/analysis/internal/finding"
 	"k8s-pillar-ls/analysis/internal/model"
 )
@@ -14,6 +17,8 @@ type Rule struct {
 	Name     string
 	Severity finding.Severity
 	Summary  string
+	// Kinds lists the kinds of model that the rule is for. Without any, it is for all.
+	Kinds []config.Kind
 
 	// File is called for each class, node file and pillar.
 	File func(*FilePass)
@@ -40,4 +45,17 @@ func namesOf(rules []*Rule) []string {
 		names[i] = rule.Name
 	}
 	return names
+}
+
+var (
+	// withSalt are the kinds of model that Salt's formulas read.
+	withSalt = []config.Kind{config.Salt, config.Library, config.Pillars}
+	// withClusters are those that have _param, clusters and applications.
+	withClusters = []config.Kind{config.Salt, config.Library}
+	// withClasses are those that have sections and references.
+	withClasses = []config.Kind{config.Salt, config.Library, config.Kapitan}
+)
+
+func rulesFor(kind config.Kind) []*Rule {
+	return slices.DeleteFunc(slices.Clone(Rules), func(rule *Rule) bool { return rule.Kinds != nil && !slices.Contains(rule.Kinds, kind) })
 }

@@ -58,6 +58,9 @@ func checkScalar(p *FilePass, steps []yamldoc.Step) {
 		reading = "a decimal number"
 	case leadingZero.MatchString(written) && !modeKey.MatchString(key) && (hidden || strings.TrimLeft(written[:len(written)-1], "0") != ""):
 		reading = "an octal number"
+		if p.Doc.Loader == yamldoc.Salt {
+			reading = "a number"
+		}
 	default:
 		return
 	}
@@ -126,7 +129,7 @@ func checkRespellings(p *NodePass) {
 		switch kind := value.Kind(); {
 		case kind == reclass.Null && p.IsMachine():
 			f = p.Report(place.Span(),
-				fmt.Sprintf("%s has no value, so the text that uses it gets the word None", value.Origin().Name()), "give it a value, or '' for none")
+				fmt.Sprintf("%s has no value, so the text that uses it gets the word %s", value.Origin().Name(), p.Options().NullInText()), "give it a value, or '' for none")
 		case value.IsSecret() && (kind == reclass.Int || kind == reclass.Float):
 			f = reportQuotable(p.pass, place.Value, "YAML reads this as a number, so the text that uses it gets other digits than are written")
 		case value.IsSecret():

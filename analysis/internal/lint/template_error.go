@@ -16,9 +16,10 @@ import (
 )
 
 var templateError = &Rule{
-	Name:       "template-error",
+	Name:       string(reclass.TemplateError),
 	Severity:   finding.Error,
-	Summary:    "a template of the formula fails because of this pillar",
+	Summary:    "a template of the formula fails because of this pillar, or the pillar's own Jinja does",
+	Model:      func(p *ModelPass) { reportProblems(p, nil) },
 	Deployment: checkTemplates,
 }
 

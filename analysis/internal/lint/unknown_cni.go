@@ -16,6 +16,7 @@ var unknownCNI = &Rule{
 	Name:     "unknown-cni",
 	Severity: finding.Error,
 	Summary:  "the formula has no CNI of this name",
+	Kinds:    withSalt,
 	Node:     onEach(rolesOf, (*section).checkCNINames),
 }
 

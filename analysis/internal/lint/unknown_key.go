@@ -16,6 +16,7 @@ var unknownKey = &Rule{
 	Name:     "unknown-key",
 	Severity: finding.Warning,
 	Summary:  "no formula reads a key",
+	Kinds:    withSalt,
 	Node:     onEach(rolesOf, (*section).checkKeysAreRead),
 	Keys:     checkKeysOutsideNetwork,
 }

@@ -16,6 +16,7 @@ var unknownSection = &Rule{
 	Name:     "unknown-section",
 	Severity: finding.Warning,
 	Summary:  "a mistyped or misplaced key at the top of a file is dropped",
+	Kinds:    withClasses,
 	File:     checkSectionNames,
 }
 

@@ -14,6 +14,7 @@ var unusedParam = &Rule{
 	Name:     "unused-param",
 	Severity: finding.Hint,
 	Summary:  "no reference uses a parameter",
+	Kinds:    withClusters,
 	Hints:    hintAtUnusedParams,
 }
 

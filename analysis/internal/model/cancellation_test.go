@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"k8s-pillar-ls/analysis/internal/config"
 	"k8s-pillar-ls/analysis/internal/dialect/salt"
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/source"
@@ -47,7 +48,7 @@ func openQueryingModel(t *testing.T) *model.Model {
 			t.Fatal(err)
 		}
 	}
-	m, err := model.Open(source.Overlay{FS: source.Disk{}}, model.Location{Root: root}, model.Setup{Dialect: salt.Dialect{}})
+	m, err := model.Open(source.Overlay{FS: source.Disk{}}, model.Location{Root: root}, model.Setup{Dialects: map[config.Kind]model.Dialect{config.Salt: salt.Dialect{}}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -204,7 +204,7 @@ func (c *Census) resolve(plan Plan, earlier *Node) *Node {
 // revise returns nil if the earlier version of a node is of no use, and else also that version if the node is its revision.
 func (c *Census) revise(plan Plan, earlier *Node) (node, revised *Node) {
 	switch {
-	case earlier == nil || earlier.Origin == PlainPillar:
+	case earlier == nil || earlier.Pillar.Options.Engine == reclass.Plain:
 		return nil, nil
 	case plan.Spec == nil && c.Delta.Outdates(earlier.Place.File):
 		return nil, nil
@@ -237,7 +237,7 @@ func (c *Census) resolveAnew(plan Plan) *Node {
 		node.Pillar = resolver.Draft(c.Context, node.input())
 		return node
 	case node.Origin == PlainPillar:
-		node.Pillar = (&reclass.Resolver{Options: reclass.PillarOptions}).Resolve(c.Context, node.input())
+		node.Pillar = (&reclass.Resolver{Options: reclass.PillarOptions, Classes: noClasses{}}).Resolve(c.Context, node.input())
 	default:
 		node.Pillar = resolver.Resolve(c.Context, node.input())
 	}
@@ -274,8 +274,9 @@ func (c *Census) describe(node, earlier *Node) {
 			node.files = append(node.files, node.key.File)
 		}
 		slices.Sort(node.files)
+		node.files = slices.Compact(node.files)
 	}
-	node.usesInventory = node.Pillar.UsesInventory
+	node.readsAllFiles = node.Pillar.UsesInventory || node.Pillar.ReadsBeyondItsClasses()
 	c.Dialect.Describe(c, node, earlier)
 	node.footprint = node.estimateFootprint()
 	c.count(node.footprint)

@@ -44,7 +44,7 @@ func (m *Model) With(change Change) (*Model, error) {
 		return Open(change.FS, Location{Root: m.Config.Root, Loose: loose}, m.Setup)
 	}
 
-	next := &Model{Setup: m.Setup, Config: m.Config, FS: fsys, loose: loose, readers: m.readers}
+	next := &Model{Setup: m.Setup, Config: m.Config, Dialect: m.Dialect, Schemas: m.Schemas, FS: fsys, loose: loose, readers: m.readers}
 	names := m.tree
 	if change.Rescan {
 		names = next.scan(m.tree, nil)
@@ -72,7 +72,7 @@ func exists(fsys source.FS, path string) bool {
 
 func (m *Model) cameOrWent(fsys source.FS, touched map[string]bool) (paths []string) {
 	for path := range touched {
-		if m.Covers(path) && (m.File(path) != nil) != exists(fsys, path) {
+		if m.Covers(path) && (m.File(path) != nil) != exists(fsys, path) || m.Covers(templatedBy(path)) {
 			paths = append(paths, path)
 		}
 	}
@@ -90,6 +90,11 @@ func (m *Model) editedFiles(fsys source.FS, touched map[string]bool, all bool) [
 				files = append(files, file)
 			}
 		}
+		for _, id := range m.tree.pillars {
+			if file := m.byID[id]; !touched[file.Path] && file.mayImport(touched) {
+				files = append(files, file)
+			}
+		}
 	}
 	edited := make([]bool, len(m.byID))
 	parallel.For(context.Background(), len(files), func(i int) { edited[files[i].ID] = !files[i].stillHolds(fsys) })
@@ -102,7 +107,7 @@ func (m *Model) Covers(path string) bool {
 		return true
 	}
 	for _, dir := range m.tree.tops {
-		if reclass.HasModelExtension(path) && source.Within(dir, path) {
+		if m.Config.IsModelFile(path) && source.Within(dir, path) {
 			return !slices.ContainsFunc(strings.Split(filepath.Dir(path)[len(dir):], string(filepath.Separator)), reclass.SkipsFolder)
 		}
 	}

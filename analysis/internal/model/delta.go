@@ -83,10 +83,11 @@ func (m *Model) deltaSince(earlier *Resolution) *Delta {
 	var pillars []*reclass.Pillar
 	d.reached = map[*Node]bool{}
 	isFoundAnew := m.findsAnew(earlier.Model)
+	mayFindAnew := m.tree != earlier.tree || !m.Dialect.AbsenceGoesByNames()
 	// A master comes before what it generates.
 	for _, node := range earlier.legacy.resolved {
 		if slices.ContainsFunc(changed, node.mergesID) || node.Master != nil && d.reached[node.Master] ||
-			node.usesInventory && d.Files != nil || m.tree != earlier.tree && node.Pillar.Seeks(isFoundAnew) {
+			node.readsAllFiles && m != earlier.Model || mayFindAnew && node.Pillar.Seeks(isFoundAnew) {
 			d.reached[node] = true
 			pillars = append(pillars, node.Pillar)
 		}
@@ -125,7 +126,8 @@ func (m *Model) findsAnew(earlier *Model) func(class string) bool {
 	return func(class string) bool {
 		answer, known := answers[class]
 		if !known {
-			answer = (m.Class(class) == nil) != (earlier.Class(class) == nil) || m.Absence(class) != earlier.Absence(class)
+			answer = (m.Class(class) == nil) != (earlier.Class(class) == nil) || m.Absence(class) != earlier.Absence(class) ||
+				m.Config.Reclass.IsPattern(class) && !slices.Equal(m.Matching(class), earlier.Matching(class))
 			answers[class] = answer
 		}
 		return answer

@@ -19,6 +19,8 @@ const (
 	NodeFile
 	// LooseFile is outside the class and node trees: a plain pillar, or a class without its model.
 	LooseFile
+	// TopFile says which nodes a tree of pillars has.
+	TopFile
 )
 
 // A FileID stays with a path from one version of a model to the next, while other files come and go.
@@ -46,11 +48,12 @@ type entry struct {
 
 // Content is what a file holds.
 type Content struct {
-	Doc *yamldoc.Doc
 	Reading
 
 	unreadable bool
-	footprint  int
+	// imports holds the text of each other file that has had a part in the reading, or nil for one that was not there.
+	imports   map[string]*string
+	footprint int
 }
 
 // Content reads the file, once.
@@ -82,23 +85,44 @@ func (c *Content) Parameters() *yamldoc.Element {
 }
 
 func (f *File) read() *Content {
-	options := f.model.Config.Reclass
-	text, err := f.model.FS.ReadFile(f.Path)
+	m := f.model
+	text, err := m.FS.ReadFile(f.Path)
 	file := source.NewFile(f.Path, text)
 	file.IsSecret = f.isEncrypted
-	content := &Content{Doc: yamldoc.Parse(file), Reading: Reading{Options: options}, unreadable: err != nil}
-	switch {
-	case errors.Is(err, source.ErrTooLarge):
-		content.Entity = reclass.Unreadable(f.Name, reclass.LimitExceeded, file, err.Error())
-	case err != nil:
-		content.Entity = reclass.Unreadable(f.Name, reclass.UnreadableFile, file, "the file cannot be read: "+source.Reason(err))
-	case f.Role == LooseFile:
-		content.Reading = f.model.Dialect.ReadLoose(f.Name, content.Doc, options)
-	default:
-		content.Entity = options.Compile(f.Name, content.Doc)
+	content := &Content{unreadable: err != nil}
+	content.Reading = m.Dialect.Read(Text{File: file, Name: f.Name, Role: f.Role, Settings: m.Config, Import: func(path string) *source.File {
+		return content.importFrom(m, path)
+	}})
+	if errors.Is(err, source.ErrTooLarge) {
+		content.Skipped, content.Entity = "", reclass.Unreadable(f.Name, reclass.LimitExceeded, file, err.Error())
+	} else if err != nil {
+		content.Skipped, content.Entity = "", reclass.Unreadable(f.Name, reclass.UnreadableFile, file, "the file cannot be read: "+source.Reason(err))
 	}
 	content.footprint = content.estimateFootprint()
 	return content
+}
+
+func (c *Content) importFrom(m *Model, path string) *source.File {
+	if c.imports == nil {
+		c.imports = map[string]*string{}
+	}
+	c.imports[path] = nil
+	text, err := m.FS.ReadFile(path)
+	if err != nil {
+		return nil
+	}
+	c.imports[path] = &text
+	return m.imported(path, text)
+}
+
+// imported returns nil for a file that a link leads out of the model to.
+func (m *Model) imported(path, text string) *source.File {
+	if _, isInside := source.Reach(m.FS, m.Config.Root, path); !isInside {
+		return nil
+	}
+	file := source.NewFile(path, text)
+	file.IsSecret = m.isEncrypted()(path)
+	return file
 }
 
 // stillHolds reports whether the file has been read, and is the same in fsys.
@@ -107,6 +131,25 @@ func (f *File) stillHolds(fsys source.FS) bool {
 	if content == nil {
 		return false
 	}
+	for path, imported := range content.imports {
+		if text, err := fsys.ReadFile(path); (err == nil) != (imported != nil) || imported != nil && text != *imported {
+			return false
+		}
+	}
 	text, err := fsys.ReadFile(f.Path)
 	return (err != nil) == content.unreadable && text == content.Doc.File.Text
+}
+
+// mayImport reports whether the reading of a file may depend on any of some others.
+func (f *File) mayImport(paths map[string]bool) bool {
+	content := f.content.Load()
+	if content == nil {
+		return len(paths) > 0
+	}
+	for path := range content.imports {
+		if paths[path] {
+			return true
+		}
+	}
+	return false
 }

@@ -6,18 +6,24 @@ import (
 	"iter"
 	"maps"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 
 	"k8s-pillar-ls/analysis/internal/config"
 	"k8s-pillar-ls/analysis/internal/reclass"
 	"k8s-pillar-ls/analysis/internal/source"
+	"k8s-pillar-ls/schema"
 )
 
 // A Model is immutable and safe for concurrent use. It reads each file when that is first needed.
 type Model struct {
 	Setup
 	Config *config.Config
-	FS     source.Overlay
+	// Dialect and Schemas follow from the kind of model.
+	Dialect Dialect
+	Schemas *schema.Set
+	FS      source.Overlay
 
 	tree  *tree
 	loose []string
@@ -26,9 +32,11 @@ type Model struct {
 	// readers is shared by all versions that have the same settings.
 	readers       *reclass.Readers
 	footprint     footprint
+	absences      *sync.Map
 	inputs        inputs
 	secretSources func() map[string]bool
 	secretKeys    func() map[string]bool
+	isEncrypted   func() func(path string) bool
 }
 
 // A Location says which files make up a model.
@@ -44,7 +52,8 @@ func Open(fsys source.Overlay, at Location, setup Setup) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{Setup: setup, Config: settings, FS: fsys, loose: at.Loose, readers: new(reclass.Readers)}
+	dialect := setup.Dialects[settings.Kind]
+	m := &Model{Setup: setup, Config: settings, Dialect: dialect, Schemas: dialect.Schemas(), FS: fsys, loose: at.Loose, readers: new(reclass.Readers)}
 	m.adopt(m.scan(new(tree), nil), func(entry) *File { return nil })
 	m.FS = fsys.SharedWith(m.tree.namesakes, nil)
 	return m, nil
@@ -53,8 +62,13 @@ func Open(fsys source.Overlay, at Location, setup Setup) (*Model, error) {
 // adopt gives the model its files. kept returns an earlier version's if that is still the same, and else nil.
 func (m *Model) adopt(names *tree, kept func(entry) *File) {
 	m.tree, m.inputs.fsys = names, m.FS
+	m.absences = new(sync.Map)
+	if m.Dialect.AbsenceGoesByNames() {
+		m.absences = &names.absences
+	}
 	m.secretSources = sync.OnceValue(m.findSecretSources)
 	m.secretKeys = sync.OnceValue(m.findSecretKeys)
+	m.isEncrypted = sync.OnceValue(func() func(string) bool { return m.EncryptedIn(m.Config.Root) })
 	m.files, m.byID = make([]*File, len(names.entries)), make([]*File, names.nextID)
 	for i, entry := range names.entries {
 		file := kept(entry)
@@ -88,6 +102,25 @@ func (m *Model) Class(name string) *File { return m.fileIn(m.tree.classes, name)
 // ClassNames yields the name of every class, in no order.
 func (m *Model) ClassNames() iter.Seq[string] { return maps.Keys(m.tree.classes) }
 
+// Matching returns the names of the classes that fit a pattern, sorted. The caller must not change the slice.
+func (m *Model) Matching(pattern string) []string {
+	if known, isKnown := m.tree.matches.Load(pattern); isKnown {
+		return known.([]string)
+	}
+	var names []string
+	for name := range m.tree.classes {
+		if reclass.Fits(pattern, name) || name == pattern {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	m.tree.matches.Store(pattern, names)
+	return names
+}
+
+// Top returns the top file of a tree of pillars, or nil.
+func (m *Model) Top() *File { return m.File(filepath.Join(m.tree.classesDir, config.TopFileName)) }
+
 // HasOnlyLooseFiles reports whether the model has neither classes nor nodes.
 func (m *Model) HasOnlyLooseFiles() bool { return len(m.tree.classes)+len(m.tree.nodes) == 0 }
 
@@ -96,7 +129,17 @@ func (m *Model) HasClassesUnder(prefix string) bool { return m.tree.populated[pr
 
 // ClassFolder returns where the classes below a path are, or would be.
 func (m *Model) ClassFolder(path ...string) string {
-	return filepath.Join(m.tree.classesDir, filepath.Join(path...))
+	below := strings.TrimPrefix(strings.Join(path, "/")+"/", m.Config.ClassPrefix)
+	return filepath.Join(m.tree.classesDir, below)
+}
+
+// FileFor returns the path that a new class of some name would have.
+func (m *Model) FileFor(class string) string {
+	ending := ".yml"
+	if m.Config.Kind == config.Pillars {
+		ending = ".sls"
+	}
+	return m.ClassFolder(strings.Split(class, ".")...) + ending
 }
 
 // Subtrees returns, by name, the folders right below one at the top of the classes that have anything in them.
@@ -105,12 +148,19 @@ func (m *Model) Subtrees(top string) map[string]string { return m.tree.subtrees[
 
 // Absence says whether a class that does not exist belongs to a whole tree that the checkout lacks.
 func (m *Model) Absence(class string) reclass.Absence {
-	absence, known := m.tree.absences.Load(class)
+	absence, known := m.absences.Load(class)
 	if !known {
-		absence = m.Dialect.Absence(m, class)
-		m.tree.absences.Store(class, absence)
+		absence = m.findAbsence(class)
+		m.absences.Store(class, absence)
 	}
 	return absence.(reclass.Absence)
+}
+
+func (m *Model) findAbsence(class string) reclass.Absence {
+	if m.tree.templated[class] {
+		return reclass.Absence{IsAbsent: true, Reason: "it is still to be written from its template"}
+	}
+	return m.Dialect.Absence(m, class)
 }
 
 func (m *Model) fileIn(ids map[string]FileID, key string) *File {
@@ -127,4 +177,30 @@ func (l library) Class(name string) (*reclass.Entity, int32) {
 		return file.Content().Entity, file.ID
 	}
 	return nil, 0
+}
+
+// noClasses is the library of a loose pillar, which cannot say where its includes are.
+type noClasses struct{}
+
+func (noClasses) Class(string) (*reclass.Entity, int32) { return nil, 0 }
+func (noClasses) Matching(string) []string              { return nil }
+
+func (noClasses) Absence(string) reclass.Absence {
+	return reclass.Absence{IsAbsent: true, Reason: "no top file says where the pillars are"}
+}
+
+// Reread reads a file of a resolver's library again, in another way.
+func Reread(classes reclass.Library, number int32, read func(Text) Reading) *reclass.Entity {
+	m := classes.(library).Model
+	file := m.byID[number]
+	if !file.Content().IsTemplate {
+		return file.Content().Entity
+	}
+	return read(Text{File: file.Source(), Name: file.Name, Role: file.Role, Settings: m.Config, Import: func(path string) *source.File {
+		text, err := m.ReadInput(path)
+		if err != nil {
+			return nil
+		}
+		return m.imported(path, text)
+	}}).Entity
 }

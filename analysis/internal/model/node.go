@@ -49,7 +49,7 @@ type Node struct {
 	key   Key
 	// files holds the files that the node merges, sorted.
 	files         []FileID
-	usesInventory bool
+	readsAllFiles bool
 	footprint     int
 }
 

@@ -51,7 +51,7 @@ func (m *Model) Resolve(ctx context.Context, earlier *Resolution, progress func(
 		return nil, err
 	}
 	return &Resolution{
-		Model: m, All: slices.Concat(c.Machines, others), Machines: c.Machines, Findings: append(m.scanFindings(), c.Findings...),
+		Model: m, All: slices.Concat(c.Machines, others), Machines: c.Machines, Findings: slices.Concat(m.scanFindings(), c.Findings, c.unreadNodes()),
 		Delta: c.Delta, legacy: c.legacy, inMachines: inMachines, inOthers: c.index("others", others),
 	}, nil
 }
@@ -95,7 +95,7 @@ func (c *Census) resolveLeftOver(inMachines *inclusions) []*Node {
 	}
 	listed := slices.Clone(merged)
 	for _, file := range c.files {
-		if merged[file.ID] || file.Content().Entity == nil {
+		if merged[file.ID] || file.Content().Entity == nil || file.Role == TopFile {
 			continue
 		}
 		for _, entry := range file.Content().Entity.Classes {
@@ -116,11 +116,11 @@ func (c *Census) resolveAlone(covered []bool) []*Node {
 	var plans []Plan
 	for i := range c.tree.entries {
 		entry := &c.tree.entries[i]
-		if covered[entry.ID] || entry.Role == NodeFile || c.files[i].Content().Entity == nil {
+		if covered[entry.ID] || entry.Role == NodeFile || entry.Role == TopFile || c.files[i].Content().Entity == nil {
 			continue
 		}
 		key := Key{Origin: Alone, File: entry.ID}
-		if c.files[i].Content().IsPillar {
+		if entry.Role == LooseFile && c.files[i].Content().IsPillar {
 			key.Origin = PlainPillar
 		}
 		plans = append(plans, Plan{Key: key})

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"k8s-pillar-ls/analysis/internal/config"
 	"k8s-pillar-ls/analysis/internal/finding"
 	"k8s-pillar-ls/analysis/internal/reclass"
 	"k8s-pillar-ls/analysis/internal/source"
@@ -33,14 +34,18 @@ type tree struct {
 	listings map[string][]fs.DirEntry
 	// populated holds the first one or two parts of every class name, such as system and service.linux.
 	populated map[string]bool
-	subtrees  map[string]map[string]string
+	// templated holds the classes that have only a template.
+	templated map[string]bool
+	// pillars holds the files that may import others.
+	pillars  []FileID
+	subtrees map[string]map[string]string
 	// links maps each file that is reached through a link to its real path.
 	links map[string]string
 	// namesakes maps each path of a file that has several to all of them. The first is the one to edit.
 	namesakes map[string][]string
 	faults    []scanFault
-	// absences remembers what the dialect has said of missing classes.
-	absences sync.Map
+	// absences remembers what the dialect has said of missing classes, and matches what fits each pattern.
+	absences, matches sync.Map
 }
 
 // listingsApartFrom returns the listings that still hold when the given files have come or gone.
@@ -59,7 +64,7 @@ func (t *tree) listingsApartFrom(paths []string) map[string][]fs.DirEntry {
 
 func (t *tree) equals(other *tree) bool {
 	return slices.Equal(t.entries, other.entries) && slices.Equal(t.faults, other.faults) && slices.Equal(t.tops, other.tops) &&
-		maps.Equal(t.links, other.links) && maps.EqualFunc(t.subtrees, other.subtrees, maps.Equal)
+		maps.Equal(t.links, other.links) && maps.Equal(t.templated, other.templated) && maps.EqualFunc(t.subtrees, other.subtrees, maps.Equal)
 }
 
 // A scanFault is a finding about a path rather than about any text.
@@ -76,8 +81,8 @@ type scanFault struct {
 
 type scanner struct {
 	*tree
-	fsys    source.FS
-	options *reclass.Options
+	fsys     source.FS
+	settings *config.Config
 	// former gives the files their IDs, and known holds the folders that need not be listed again.
 	former *tree
 	known  map[string][]fs.DirEntry
@@ -89,24 +94,26 @@ type scanner struct {
 // scan lists the model's files. It returns former itself if the names are the same.
 func (m *Model) scan(former *tree, known map[string][]fs.DirEntry) *tree {
 	settings, count := m.Config, len(former.entries)
-	classesDir, nodesDir := settings.Folder(settings.Reclass.ClassesURI), settings.Folder(settings.Reclass.NodesURI)
-	s := scanner{fsys: m.FS, options: settings.Reclass, former: former, known: known, tree: &tree{
-		classesDir: classesDir, tops: []string{classesDir, nodesDir}, nextID: former.nextID, entries: make([]entry, 0, count+1),
+	classesDir, nodesDir := settings.ClassesFolder(), settings.NodesFolder()
+	tops := slices.DeleteFunc([]string{classesDir, nodesDir}, func(dir string) bool { return dir == "" })
+	s := scanner{fsys: m.FS, settings: settings, former: former, known: known, tree: &tree{
+		classesDir: classesDir, tops: tops, nextID: former.nextID, entries: make([]entry, 0, count+1),
 		byPath: make(map[string]FileID, count), classes: make(map[string]FileID, len(former.classes)), nodes: make(map[string]FileID, len(former.nodes)),
 		listings: make(map[string][]fs.DirEntry, len(former.listings)), populated: map[string]bool{},
-		subtrees: map[string]map[string]string{}, links: map[string]string{},
+		subtrees: map[string]map[string]string{}, links: map[string]string{}, templated: map[string]bool{},
 	}}
 	s.attributes = readAttributes(m.FS, cmp.Or(source.RepositoryOf(m.FS, settings.Root), settings.Root))
 	s.attributes.readDownTo(settings.Root)
 	if known == nil {
-		s.known = listAhead(m.FS, classesDir, nodesDir)
+		s.known = listAhead(m.FS, tops...)
 	}
-	for role, dir := range []string{ClassFile: classesDir, NodeFile: nodesDir} {
-		if source.IsFolder(m.FS, dir) {
-			s.walk(dir, "", Role(role))
-		} else if Role(role) == NodeFile {
-			s.noteAbsentNodes(dir)
-		}
+	if source.IsFolder(m.FS, classesDir) {
+		s.walk(classesDir, settings.ClassPrefix, ClassFile)
+	}
+	if nodesDir != "" && source.IsFolder(m.FS, nodesDir) {
+		s.walk(nodesDir, "", NodeFile)
+	} else if nodesDir != "" {
+		s.noteAbsentNodes(nodesDir)
 	}
 	for _, mount := range m.Dialect.Mounts(m.FS, settings) {
 		if !s.populated[reclass.ClassName(mount.As+"/init.yml")] {
@@ -199,13 +206,15 @@ func (s *scanner) walk(dir, prefix string, role Role) {
 			}
 		case strings.HasPrefix(name, ".#"):
 			// An Emacs lock, which lasts while the file has unsaved changes.
-		case reclass.HasModelExtension(name):
+		case s.settings.IsModelFile(name):
 			s.addModelFile(path, prefix+name, role)
 			if isLink {
 				s.noteLink(path)
 			} else if realDir != "" {
 				s.links[path] = filepath.Join(realDir, name)
 			}
+		case role == ClassFile && s.settings.IsModelFile(templatedBy(name)):
+			s.templated[reclass.ClassName(prefix+templatedBy(name))] = true
 		case isLink && role == NodeFile && filepath.Ext(name) == "":
 			s.noteDangling(path)
 		}
@@ -217,7 +226,7 @@ func (s *scanner) noteAbsentNodes(dir string) {
 	siblings, _ := s.fsys.ReadDir(filepath.Dir(dir))
 	if slices.ContainsFunc(siblings, func(sibling fs.DirEntry) bool { return sibling.Name() == filepath.Base(dir) }) {
 		s.noteDangling(dir)
-	} else if filepath.Base(dir) != "nodes" {
+	} else if filepath.Base(dir) != reclass.OptionsOf(s.settings.Reclass.Engine).NodesURI && filepath.Base(dir) != "nodes" {
 		s.faults = append(s.faults, scanFault{
 			rule: reclass.UnreadableFile, severity: finding.Error, path: dir,
 			message: "nodes_uri names this folder, which does not exist, so no node file is read", remedy: "correct nodes_uri",
@@ -260,9 +269,13 @@ func (s *scanner) walkLink(dir, link, prefix string, role Role) {
 
 func (s *scanner) addModelFile(path, relative string, role Role) {
 	file := entry{Path: path, Relative: relative, Role: role, Name: reclass.ClassName(relative)}
+	if s.settings.Kind == config.Pillars {
+		s.addPillar(file)
+		return
+	}
 	names, rule, what := s.classes, reclass.DuplicateClass, "class"
 	if role == NodeFile {
-		file.Name = s.options.NodeName(relative)
+		file.Name = s.settings.Reclass.NodeName(relative)
 		names, rule, what = s.nodes, reclass.DuplicateNode, "node"
 	}
 	id := s.add(file)
@@ -275,9 +288,33 @@ func (s *scanner) addModelFile(path, relative string, role Role) {
 		names[file.Name] = id
 	}
 	if role == ClassFile {
-		top, second := TopNames(file.Name)
-		s.populated[top], s.populated[second] = true, true
+		s.populate(file.Name)
 	}
+}
+
+func (s *scanner) populate(class string) {
+	top, second := TopNames(class)
+	s.populated[top], s.populated[second] = true, true
+}
+
+// addPillar lets a.sls win over a/init.sls, which is listed before it. No name leads to a file with a dot in its own.
+func (s *scanner) addPillar(file entry) {
+	if file.Relative == config.TopFileName {
+		file.Role = TopFile
+	}
+	id := s.add(file)
+	if file.Role == ClassFile && strings.Count(file.Relative, ".") == 1 {
+		s.classes[file.Name] = id
+		s.populate(file.Name)
+	}
+}
+
+// templatedBy returns the file that an installer writes from a template, or "" for a name that is no template's.
+func templatedBy(name string) string {
+	if extension := filepath.Ext(name); slices.Contains([]string{".j2", ".jinja", ".jinja2"}, extension) {
+		return strings.TrimSuffix(name, extension)
+	}
+	return ""
 }
 
 // TopNames returns the first part of a class name, and the first two.
@@ -299,5 +336,8 @@ func (s *scanner) add(file entry) FileID {
 	file.ID = id
 	s.byPath[file.Path] = id
 	s.entries = append(s.entries, file)
+	if config.IsPillarName(file.Path) {
+		s.pillars = append(s.pillars, id)
+	}
 	return id
 }

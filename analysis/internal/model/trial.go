@@ -27,6 +27,9 @@ func (r *Resolution) Rehearse(ctx context.Context, edits []source.Edit) (*Trial,
 	edits = slices.Clone(edits)
 	for i, edit := range edits {
 		edits[i].Span.File = r.Original(edit.Span.File)
+		if file := r.File(edit.Span.File.Path); file != nil && file.Content().HasJinjaIn(edit.Span) {
+			return nil, errors.New("the edit would overwrite Jinja in " + r.Config.Relative(file.Path))
+		}
 	}
 	rewrites, err := source.Apply(edits)
 	if err != nil {

@@ -3,6 +3,7 @@ package reclass
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"k8s-pillar-ls/analysis/internal/secret"
@@ -12,7 +13,7 @@ import (
 const maxClassName = 1000
 
 // computeName expands the references in a class entry. They see only what is merged so far, unresolved: first what
-// the earlier entries of the same list brought in, then what the node has finished.
+// the earlier entries of the same list brought in, then what the node has finished. In the two forks they see all of it.
 func (w *classWalk) computeName(from *Entity, entry ClassEntry, listStart int) (name string, isSecret, ok bool) {
 	scopes := [][]*term{parametersOf(w.order[listStart:]), nil}
 	if !w.inMapped {
@@ -21,9 +22,13 @@ func (w *classWalk) computeName(from *Entity, entry ClassEntry, listStart int) (
 			scopes[0] = scopes[1]
 		}
 	}
+	var draft *evaluator
+	if w.resolver.Options.Engine != Standard {
+		draft, scopes = w.draft(), scopes[:1]
+	}
 	var problem *Problem
 	for _, scope := range scopes {
-		expansion := nameExpansion{Options: w.resolver.Options, scope: scope}
+		expansion := nameExpansion{Options: w.resolver.Options, scope: scope, draft: draft}
 		name = expansion.parts(entry.template.parts)
 		problem, isSecret = expansion.problem, expansion.usedSecret
 		if problem == nil || problem.Kind != UnresolvedReference {
@@ -43,6 +48,16 @@ func (w *classWalk) computeName(from *Entity, entry ClassEntry, listStart int) (
 	return "", false, false
 }
 
+// draft returns an evaluator for all that is merged so far.
+func (w *classWalk) draft() *evaluator {
+	layers := parametersOf(w.order)
+	if !w.inMapped {
+		layers = slices.Insert(layers, w.mapped, w.automatic...)
+	}
+	root := mergeMaps(append(layers, emptyMap)...)
+	return &evaluator{Pillar: &Pillar{Input: w.input, Options: w.resolver.Options, lineage: new(lineage), root: root}, results: resultTable{}, withoutQueries: true}
+}
+
 func parametersOf(includes []Include) []*term {
 	layers := make([]*term, len(includes))
 	for i, include := range includes {
@@ -53,7 +68,9 @@ func parametersOf(includes []Include) []*term {
 
 type nameExpansion struct {
 	*Options
-	scope      []*term
+	scope []*term
+	// draft stands in for scope in the two forks.
+	draft      *evaluator
 	problem    *Problem
 	usedSecret bool
 }
@@ -77,9 +94,9 @@ func (x *nameExpansion) parts(parts []part) string {
 }
 
 func (x *nameExpansion) reference(reference *Reference) string {
-	path := reference.Path
+	path, fallback := reference.Path, reference.fallback
 	if path == nil {
-		path = x.SplitPath(x.parts(reference.parts))
+		path, fallback = x.splitDefault(x.parts(reference.parts), reference)
 	}
 	shown := x.JoinPath(path)
 	if x.usedSecret {
@@ -96,7 +113,11 @@ func (x *nameExpansion) reference(reference *Reference) string {
 		}
 		return secret.Mask
 	}
-	switch settings := x.settings(path); {
+	settings := x.settings(path)
+	if len(settings) == 0 && fallback != nil {
+		settings = []*term{fallback}
+	}
+	switch {
 	case len(settings) == 0:
 		return fail(UnresolvedReference, "is not set before this class name; a class name sees only the classes listed before it", nil)
 	case len(settings) > 1 || settings[0].kind == kindStack:
@@ -105,12 +126,15 @@ func (x *nameExpansion) reference(reference *Reference) string {
 		return fail(ClassNotFound, "is no literal value, and reclass can put only a literal into a class name", settings)
 	default:
 		x.usedSecret = x.usedSecret || settings[0].flags&sensitive != 0 || secret.IsContent(settings[0].text)
-		return settings[0].text
+		return x.spellScalar(settings[0])
 	}
 }
 
 // settings returns what each layer states at path, provided that the way there is plain mappings in all of them.
 func (x *nameExpansion) settings(path []string) []*term {
+	if x.draft != nil {
+		return x.settingInDraft(path)
+	}
 	found := x.scope
 	for _, name := range path {
 		var members []*term
@@ -125,4 +149,17 @@ func (x *nameExpansion) settings(path []string) []*term {
 		found = members
 	}
 	return found
+}
+
+// settingInDraft returns the value at a path, if there is one. Only reclass-rs follows the references in it.
+func (x *nameExpansion) settingInDraft(path []string) []*term {
+	setting := x.draft.find(x.draft.root, path, nil).term
+	switch {
+	case setting == nil:
+		return nil
+	case x.Engine == Fork && lastWord(setting).kind == kindTemplate:
+		return []*term{lastWord(setting)}
+	}
+	x.usedSecret = x.usedSecret || x.draft.valueOf(setting).IsSecret()
+	return []*term{x.draft.force(setting)}
 }

@@ -14,7 +14,9 @@ type compiler struct {
 	*Options
 	entity *Entity
 	// literal turns references off, for a pillar that Salt reads without reclass.
-	literal   bool
+	literal bool
+	// veils holds the values of a plain pillar that are not what they read as.
+	veils     map[*yamldoc.Element]Veil
 	inExports bool
 	// anchor replaces the places of generated text, which exists in no file.
 	anchor *yamldoc.Pair
@@ -42,6 +44,10 @@ func (o *Options) newCompiler(name string, doc *yamldoc.Doc) *compiler {
 		c.entity.Problems = append(c.entity.Problems, Problem{Kind: kind, Span: err.Span, Message: err.Message})
 		c.entity.partial = true
 	}
+	if len(doc.Repeats) > 0 && doc.Loader.RefusesRepeats() {
+		problem := Problem{Kind: DuplicateKey, Span: doc.Repeats[0].Kept.Key.Span(), Message: "a key is written twice in one mapping"}
+		c.entity.Problems = append(c.entity.Problems, problem)
+	}
 	return c
 }
 
@@ -61,6 +67,9 @@ func (o *Options) Compile(name string, doc *yamldoc.Doc) *Entity {
 		c.entity.applications = append(c.entity.applications, item.Text)
 	}
 	c.entity.parameters = c.section(root.Pair("parameters"))
+	if o.Engine == Rust {
+		return c.finish()
+	}
 	c.inExports = true
 	c.entity.exports = c.section(root.Pair("exports"))
 	c.inExports = false
@@ -68,6 +77,10 @@ func (o *Options) Compile(name string, doc *yamldoc.Doc) *Entity {
 		c.entity.environment = &term{key: pair.Key, name: pair.Key.Text, hash: hashName(pair.Key.Text)}
 		c.compile(c.entity.environment, pair.Value, false, false)
 	}
+	return c.finish()
+}
+
+func (c *compiler) finish() *Entity {
 	// An alias may have its references compiled again, but they are written once.
 	order := func(a, b *Reference) int {
 		return cmp.Or(a.Element.Span().Start-b.Element.Span().Start, int(a.start-b.start))
@@ -76,23 +89,6 @@ func (o *Options) Compile(name string, doc *yamldoc.Doc) *Entity {
 	c.entity.References = slices.CompactFunc(c.entity.References, func(a, b *Reference) bool { return order(a, b) == 0 })
 	return c.entity
 }
-
-// CompilePillar reads a plain Salt pillar: its top is the parameters, and nothing in it is a reference or a prefix.
-func CompilePillar(name string, doc *yamldoc.Doc) *Entity {
-	c := PillarOptions.newCompiler(name, doc)
-	c.literal = true
-	if doc.Root != nil && doc.Root.Kind == yamldoc.Map {
-		c.entity.parameters = c.section(yamldoc.Pair{Value: doc.Root})
-	}
-	return c.entity
-}
-
-// PillarOptions are the options under which a plain pillar resolves to itself.
-var PillarOptions = func() *Options {
-	options := DefaultOptions()
-	options.OverridePrefix, options.ConstantPrefix, options.automaticParameters = "", "", false
-	return options
-}()
 
 func (c *compiler) invalid(n *yamldoc.Element, format string, args ...any) {
 	// After a syntax error the rest of the tree is a guess, and not worth a complaint.
@@ -180,17 +176,30 @@ func (c *compiler) compile(t *term, n *yamldoc.Element, underSecret, inList bool
 		}
 		c.secretAnchors[n] = true
 	}
+	var veil Veil
+	if c.veils != nil {
+		veil = cmp.Or(c.veils[n], c.veils[n.Target()])
+	}
 	n = n.Target()
 	t.element, t.kind, t.text = n, Kind(n.Kind), n.Text
 	if c.anchor != nil {
 		t.key, t.element = c.anchor.Key, c.anchor.Value
 	}
-	if underSecret {
+	if underSecret || veil.IsSecret {
+		underSecret = true
 		t.flags |= sensitive
+	}
+	if veil.IsUnknown {
+		t.kind, t.text = Unknown, veil.Placeholder
+		return
 	}
 	switch n.Kind {
 	case yamldoc.Map:
 		c.compileMap(t, n, underSecret, inList)
+		// reclass-rs takes the prefixes off wherever a mapping stands.
+		if c.Engine == Rust {
+			*t = *c.normalize(t)
+		}
 	case yamldoc.List:
 		items := allocateItems(t, len(n.Children()))
 		for i := range items {
@@ -200,11 +209,7 @@ func (c *compiler) compile(t *term, n *yamldoc.Element, underSecret, inList bool
 		t.seal()
 	case yamldoc.String, yamldoc.Merge:
 		t.kind = String
-		switch {
-		case c.literal && strings.Contains(n.Text, "{{"):
-			// Salt renders Jinja first.
-			t.kind = Unknown
-		case !c.literal && c.HasSentinel(n.Text):
+		if !c.literal && c.HasSentinel(n.Text) {
 			c.compileTemplate(t)
 		}
 	default:
@@ -230,7 +235,7 @@ func (c *compiler) compileMap(t *term, n *yamldoc.Element, underSecret, inList b
 		switch {
 		case pair.Key.Kind != yamldoc.String:
 			member.flags, unmerged = typedKey, raw
-		case name == "" && !inList && !c.literal:
+		case name == "" && !inList && !c.literal && c.Engine != Rust:
 			c.invalid(pair.Key, "reclass crashes on a key that is empty or only a prefix; give it a name")
 		case len(name) < len(member.name):
 			unmerged = raw

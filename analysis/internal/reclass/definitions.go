@@ -96,20 +96,20 @@ func (p *Pillar) descend(parents []Definition, path []string) []Definition {
 				})
 			}
 		}
-		parents = settle(members)
+		parents = p.settle(members)
 	}
 	return parents
 }
 
 // settle marks the definitions of one key that later ones replace.
-func settle(definitions []Definition) []Definition {
+func (p *Pillar) settle(definitions []Definition) []Definition {
 	var live []*Definition
 	for i := range definitions {
 		switch definition := &definitions[i]; {
 		case definition.Status == Overridden:
 		case slices.ContainsFunc(live, func(d *Definition) bool { return d.Constant }):
 			definition.Status = Overridden
-		case len(live) > 0 && !definition.Override && definition.Value.Kind().isContainer() && definition.Value.Kind() == live[0].Value.Kind():
+		case len(live) > 0 && !definition.Override && p.merges(definition.Value.Kind()) && definition.Value.Kind() == live[0].Value.Kind():
 			live = append(live, definition)
 		default:
 			for _, earlier := range live {
@@ -122,4 +122,9 @@ func settle(definitions []Definition) []Definition {
 		live[0].Status = Winning
 	}
 	return definitions
+}
+
+// merges reports whether two values of a kind are joined, rather than the later replacing the earlier.
+func (p *Pillar) merges(kind Kind) bool {
+	return kind == Map || kind == List && p.Options.Engine != Plain
 }

@@ -27,6 +27,8 @@ type Entity struct {
 	parameters, exports *term
 	// partial is set when a part of the file could not be read, so that it may set more than it seems to.
 	partial bool
+	// under is where an include has put the values of a plain pillar.
+	under []string
 	// origins leads from the values of a generated node to the values that they were made from.
 	origins   []origin
 	retypings []Retyping
@@ -73,6 +75,8 @@ type ClassEntry struct {
 	Name string
 	// Element is nil for a class that class_mappings adds.
 	Element *yamldoc.Element
+	// Terms is nil except for some includes of a plain pillar.
+	Terms *Terms
 
 	template *template
 }

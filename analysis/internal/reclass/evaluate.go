@@ -178,7 +178,7 @@ func (e *evaluator) interpolate(parts []part, inner bool, missing *[]Problem) (K
 		if !e.affordText(value.text, part.reference) {
 			return Failed, ""
 		}
-		text = append(text, value.text...)
+		text = append(text, e.Options.spellScalar(value)...)
 	}
 	return kind, string(text)
 }
@@ -193,14 +193,14 @@ func (e *evaluator) noteRespelling(reference *Reference, value *term) {
 
 // follow returns the value that a reference leads to.
 func (e *evaluator) follow(reference *Reference, inner bool, missing *[]Problem) *term {
-	path, late := reference.Path, false
+	path, fallback, late := reference.Path, reference.fallback, false
 	if path == nil {
 		late = e.ordered && e.hasPendingMiddle(reference)
 		kind, text := e.interpolate(reference.parts, true, missing)
 		if kind != String {
 			return newScalar(kind, text)
 		}
-		path = e.Options.SplitPath(text)
+		path, fallback = e.Options.splitDefault(text, reference)
 		e.noteComputedRead(reference, path)
 	}
 	if len(e.active) > 0 {
@@ -209,6 +209,9 @@ func (e *evaluator) follow(reference *Reference, inner bool, missing *[]Problem)
 		top.reference, late = reference, late || top.retrying
 	}
 	found := e.find(e.root, path, reference)
+	if found.lacksKey && fallback != nil && !e.MayLack(path...) {
+		return e.takeDefault(fallback, reference)
+	}
 	if found.term == nil {
 		return e.miss(reference, path, inner || found.crashes, missing)
 	}
@@ -221,6 +224,13 @@ func (e *evaluator) follow(reference *Reference, inner bool, missing *[]Problem)
 	return e.force(found.term)
 }
 
+func (e *evaluator) takeDefault(fallback *term, reference *Reference) *term {
+	if fallback == failed {
+		e.report(Problem{Kind: ReferenceSyntax, Span: reference.Span(), Message: "the default of this reference is not valid YAML"})
+	}
+	return fallback
+}
+
 // found is the term at the end of a path, not yet evaluated.
 type found struct {
 	term *term
@@ -230,6 +240,8 @@ type found struct {
 	isIndirect bool
 	// crashes is set for a list index that reclass cannot use.
 	crashes bool
+	// lacksKey is set where the way ends in a mapping.
+	lacksKey bool
 }
 
 // find walks a path as a reference does. It returns an unsure ancestor in place of the target.
@@ -240,10 +252,11 @@ func (e *evaluator) find(t *term, path []string, reference *Reference) (result f
 			result.isIndirect = true
 			t = e.force(t)
 		}
+		isMap := t.kind == Map
 		switch {
 		case t.kind.IsUnsure():
 			return found{term: t}
-		case t.kind == List && i < len(path)-1:
+		case t.kind == List && i < len(path)-1 && e.Options.Engine != Rust:
 			index, err := strconv.Atoi(strings.TrimSpace(name))
 			if err != nil || index >= len(t.items) || index < -len(t.items) {
 				return found{crashes: true}
@@ -256,7 +269,7 @@ func (e *evaluator) find(t *term, path []string, reference *Reference) (result f
 			t = t.member(name)
 		}
 		if t == nil {
-			return found{}
+			return found{lacksKey: isMap}
 		}
 	}
 	result.term = t

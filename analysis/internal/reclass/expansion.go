@@ -18,7 +18,7 @@ func (e *evaluator) visitAll() {
 // evaluateWith evaluates in reclass's order: what visit finds in the merged tree first, then what its references and
 // stacks turn out to hold.
 func (e *evaluator) evaluateWith(visit func(*evaluator)) {
-	e.ordered = true
+	e.ordered = e.Options.Engine != Rust
 	visit(e)
 	next := e.visitRevealed(0)
 	e.ordered = false

@@ -12,6 +12,7 @@ import (
 type noClasses struct{}
 
 func (noClasses) Class(string) (*Entity, int32) { return nil, 0 }
+func (noClasses) Matching(string) []string      { return nil }
 func (noClasses) Absence(string) Absence        { return Absence{} }
 
 // resolveText requires that a node either has a value that can be printed, or a problem with a place in its file.

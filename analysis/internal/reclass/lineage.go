@@ -43,13 +43,17 @@ type lineage struct {
 	absent []Include
 	// absentKeys holds the Key of the absence of each.
 	absentKeys []string
-	// sought holds the names of all classes that were looked for in vain.
+	// sought holds the names of all classes that were looked for in vain, and all patterns.
 	sought []string
+	// expansions holds the names that each pattern has come to.
+	expansions map[string][]string
 	// computed holds the entries whose name has references.
 	computed []Include
 	problems []Problem
 	// partial is set when a class is missing or unreadable, so that any value might be set after all.
 	partial bool
+	// awaitsClasses is set when a class is absent only for now.
+	awaitsClasses bool
 	// personal is set when the walk depended on the node itself.
 	personal bool
 
@@ -166,15 +170,45 @@ func (w *classWalk) list(from *Entity, entries []ClassEntry, offset int) {
 				continue
 			}
 		}
-		include.Class, include.Number = w.resolver.Classes.Class(include.Name)
-		if entry.IsComputed() {
-			w.computed = append(w.computed, include)
+		if !entry.IsComputed() && w.isPattern(entry.Name) {
+			for _, name := range w.expand(entry.Name) {
+				include.Name, include.first = name, int32(len(w.order))
+				w.find(include, entry)
+			}
+		} else {
+			w.find(include, entry)
 		}
-		w.enter(include, entry)
 		if from == nil {
 			w.finished = len(w.order)
 		}
 	}
+}
+
+func (w *classWalk) find(include Include, entry ClassEntry) {
+	include.Class, include.Number = w.resolver.Classes.Class(include.Name)
+	if entry.IsComputed() {
+		w.computed = append(w.computed, include)
+	}
+	w.enter(include, entry)
+}
+
+func (w *classWalk) isPattern(name string) bool { return w.resolver.Options.IsPattern(name) }
+
+// expand returns the classes that fit a pattern. Any other name, and a pattern that fits none, stands for itself.
+func (w *classWalk) expand(name string) []string {
+	if !w.isPattern(name) {
+		return []string{name}
+	}
+	w.sought = append(w.sought, name)
+	matches := w.resolver.Classes.Matching(name)
+	if len(matches) == 0 {
+		return []string{name}
+	}
+	if w.expansions == nil {
+		w.expansions = map[string][]string{}
+	}
+	w.expansions[name] = matches
+	return matches
 }
 
 func (w *classWalk) enter(include Include, entry ClassEntry) {
@@ -216,6 +250,12 @@ func (w *classWalk) fail(from *Entity, entry ClassEntry, problem Problem) {
 func (w *classWalk) missing(include Include, entry ClassEntry) {
 	w.sought = append(w.sought, include.Name)
 	problem := Problem{Kind: ClassNotFound, Class: include.Name, Message: fmt.Sprintf("class %s does not exist", include.Name)}
+	switch {
+	case w.resolver.Options.Engine == Plain:
+		problem.Message = fmt.Sprintf("there is no pillar %s, so Salt reports an error in place of the node's pillar", include.Name)
+	case w.isPattern(include.Name):
+		problem.Message = fmt.Sprintf("no class fits the pattern %s", include.Name)
+	}
 	if include.IsSecret {
 		problem.Class, problem.Message = "", "the class that this name comes to does not exist"
 	}
@@ -231,6 +271,9 @@ func (w *classWalk) missing(include Include, entry ClassEntry) {
 	switch {
 	case absence.Key != "":
 		w.absent, w.absentKeys = append(w.absent, include), append(w.absentKeys, absence.Key)
+	case absence.Reason != "":
+		w.absent, w.absentKeys = append(w.absent, include), append(w.absentKeys, "")
+		w.partial, w.awaitsClasses = true, true
 	case absence.IsAbsent:
 		w.absent, w.absentKeys = append(w.absent, include), append(w.absentKeys, "")
 		w.partial, problem.HeldBack = true, true

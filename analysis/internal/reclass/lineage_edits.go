@@ -38,12 +38,13 @@ func (l *lineage) includes() []Include {
 
 // withEdits returns the lineage with the new versions of its classes, or nil if a walk might go another way now.
 func (l *lineage) withEdits(edited map[*Entity]*Entity) *lineage {
-	if l == nil || edited == nil || l.personal || len(l.problems) > 0 || len(l.edits) >= mostEdits {
+	if l == nil || edited == nil || l.personal || len(l.problems) > 0 || l.awaitsClasses || len(l.edits) >= mostEdits {
 		return nil
 	}
 	revised := &lineage{
 		order: l.order, mapped: l.mapped, absent: slices.Clone(l.absent), absentKeys: l.absentKeys, sought: l.sought, partial: l.partial,
-		footprint: includeBytes * (len(l.order) + len(l.absent)),
+		expansions: l.expansions,
+		footprint:  includeBytes * (len(l.order) + len(l.absent)),
 	}
 	for i := range l.order {
 		walked, before := l.order[i].Class, l.classAt(i)

@@ -19,7 +19,7 @@ type classMapping struct {
 }
 
 var (
-	groupReference = regexp.MustCompile(`\\(?:(\d\d?)|g<(\w+)>)`)
+	groupReference = regexp.MustCompile(`\\(?:(\d\d?)|g<(\w+)>)|\$\{(\d+)\}`)
 	globPart       = regexp.MustCompile(`(?s)\[!?\]?[^\]]*\]|.`)
 )
 
@@ -103,7 +103,7 @@ func (o *Options) mappedClasses(node *Input) ([]string, error) {
 		}
 		for _, class := range mapping.classes {
 			if mapping.expands {
-				class = expandGroups(class, match)
+				class = o.expandGroups(class, match)
 			}
 			classes = append(classes, class)
 		}
@@ -111,10 +111,13 @@ func (o *Options) mappedClasses(node *Input) ([]string, error) {
 	return classes, nil
 }
 
-func expandGroups(class string, match *regexp2.Match) string {
+func (o *Options) expandGroups(class string, match *regexp2.Match) string {
 	return groupReference.ReplaceAllStringFunc(class, func(reference string) string {
 		parts := groupReference.FindStringSubmatch(reference)
 		name := parts[1] + parts[2]
+		if o.Engine == Rust {
+			name += parts[3]
+		}
 		group := match.GroupByName(name)
 		if number, err := strconv.Atoi(name); err == nil {
 			group = match.GroupByNumber(number)

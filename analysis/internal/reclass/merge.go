@@ -16,6 +16,8 @@ type merger struct {
 	layers []*term
 	// made is about how many bytes the merge has allocated.
 	made int
+	// replaces is set for the Plain engine.
+	replaces bool
 }
 
 // A memberGroup chains the members that share a name, in layer order.
@@ -166,6 +168,9 @@ func (m *merger) group(layers []*term, total int) {
 
 // key merges what several layers state for one key.
 func (m *merger) key(layers []*term, former formerMerge) *term {
+	if m.replaces {
+		return m.replace(layers)
+	}
 	if len(layers) == 1 || plainRun(layers) == len(layers) {
 		return m.run(layers, former)
 	}

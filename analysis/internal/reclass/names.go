@@ -31,7 +31,7 @@ func (o *Options) NodeName(relative string) string {
 
 // NodePathName returns what class_mappings_match_path matches for the node at a path below the nodes folder.
 func (o *Options) NodePathName(relative string) string {
-	if !o.ComposeNodeName && !strings.Contains(relative, "/") {
+	if !o.ComposeNodeName && !strings.Contains(relative, "/") && o.Engine != Rust {
 		return "./" + trimExtension(relative)
 	}
 	return trimExtension(relative)
@@ -56,4 +56,18 @@ func absoluteName(includer, entry string) string {
 		return parent + "." + rest
 	}
 	return rest
+}
+
+// IsPattern reports whether a class entry stands for all classes that fit it.
+func (o *Options) IsPattern(name string) bool {
+	return o.HasWildcards && strings.ContainsAny(name, "*?[")
+}
+
+// asGoPattern also hides the slash, which only for Go is special.
+var asGoPattern = strings.NewReplacer("[!", "[^", `\`, `\\`, "/", "\x00")
+
+// Fits reports whether a name fits a pattern, as in Python's fnmatch.
+func Fits(pattern, name string) bool {
+	fits, _ := path.Match(asGoPattern.Replace(pattern), strings.ReplaceAll(name, "/", "\x00")) // a faulty pattern fits nothing
+	return fits
 }

@@ -11,8 +11,11 @@ import (
 
 // Options are the settings of reclass-config.yml that affect results.
 type Options struct {
+	Engine               Engine
 	NodesURI, ClassesURI string
 	ComposeNodeName      bool
+	// HasWildcards lets a class entry be a pattern.
+	HasWildcards bool
 	// Additions spells what Loosened has added. Options of one model with equal additions are equal.
 	Additions string
 
@@ -35,6 +38,8 @@ type Options struct {
 	classMappings                            []classMapping
 	mappingsMatchPath                        bool
 	inventoryIgnoresFailedNode               bool
+	// compatibilityFlags are those of reclass-rs, in lower case and without separators.
+	compatibilityFlags []string
 }
 
 // DefaultOptions returns reclass's own defaults.
@@ -79,12 +84,13 @@ func (o *Options) setters() map[string]optionSetter {
 		"ignore_overwritten_missing_references": setFlag(&o.ignoreOverwrittenMissing),
 		"group_errors":                          setFlag(&o.groupErrors),
 		"ignore_class_notfound":                 setFlag(&o.ignoreClassNotFound),
-		"ignore_class_notfound_regexp":          setEach(&o.ignoredClasses, compileAnchored),
+		"ignore_class_notfound_regexp":          setEach(&o.ignoredClasses, o.compileClassPattern),
 		"automatic_parameters":                  setFlag(&o.automaticParameters),
 		"default_environment":                   setText(&o.defaultEnvironment),
 		"scalar_parameters":                     setText(&o.scalarParameters),
 		"class_mappings":                        setEach(&o.classMappings, parseClassMapping),
 		"class_mappings_match_path":             setFlag(&o.mappingsMatchPath),
+		RustFlagsOption:                         setEach(&o.compatibilityFlags, parseRustFlag),
 		"inventory_ignore_failed_node":          setFlag(&o.inventoryIgnoresFailedNode),
 	}
 }
@@ -96,7 +102,7 @@ func OptionNames() []string { return slices.Sorted(maps.Keys(new(Options).setter
 func (o *Options) Set(mapping *yamldoc.Element) error {
 	setters := o.setters()
 	for key, value := range mapping.Pairs() {
-		if set := setters[key.Text]; set != nil {
+		if set := setters[key.Text]; set != nil && (o.Engine != Rust || slices.Contains(rustOptions, key.Text)) {
 			if err := set(value.Target()); err != nil {
 				return &OptionError{Element: value, Message: fmt.Sprintf("%s %v", key.Text, err)}
 			}

@@ -19,7 +19,11 @@ func (o *Options) SpellWritten(reference *Reference) string {
 	if reference.Path != nil {
 		return o.JoinPath(reference.Path)
 	}
-	return strings.Join(reference.Pieces(), o.ReferenceOpen+"…"+o.ReferenceClose)
+	written := strings.Join(reference.Pieces(), o.ReferenceOpen+"…"+o.ReferenceClose)
+	if reference.hasDefault {
+		written, _, _ = strings.Cut(written, defaultMark)
+	}
+	return written
 }
 
 // FixedPath returns the names at the start of a reference's path that no inner reference has a part in.

@@ -30,7 +30,13 @@ func compilePython(text string) (*pattern, error) {
 	return &pattern{compiled: compiled}, nil
 }
 
-func compileAnchored(text string) (*pattern, error) { return compilePython("^(?:" + text + ")") }
+// compileClassPattern anchors the pattern at the start of a name, as all but reclass-rs do.
+func (o *Options) compileClassPattern(text string) (*pattern, error) {
+	if o.Engine == Rust {
+		return compilePython(text)
+	}
+	return compilePython("^(?:" + text + ")")
+}
 
 // find returns nil where there is no match. The error is for a match that could not be decided.
 func (p *pattern) find(subject string) (*regexp2.Match, error) {

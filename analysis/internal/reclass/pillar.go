@@ -3,7 +3,6 @@ package reclass
 import (
 	"iter"
 	"slices"
-	"strings"
 	"sync"
 )
 
@@ -22,7 +21,7 @@ type Pillar struct {
 	environment        string
 	mapped             []ClassEntry
 	lacksMappedClasses bool
-	lineage            *lineage
+	lineage, beside    *lineage
 	late               *Entity
 	automatic          []*term
 	root, exports      *term
@@ -118,7 +117,7 @@ func (p *Pillar) mayBeSupplied(path []string) (supplied, reclassStops bool) {
 			return true, !p.lineage.absent[i].Ignored
 		}
 	}
-	return p.IsPartial(), false
+	return p.IsPartial() || p.mayBeSuppliedBeside(path), p.lineage.awaitsClasses
 }
 
 // Entities yields the node's classes in merge order, and then the node itself.
@@ -176,8 +175,10 @@ func (p *Pillar) ClassNames() []string {
 	seen := make(map[string]bool, len(merged))
 	add := func(entries []ClassEntry) {
 		for _, entry := range entries {
-			if !seen[entry.Name] {
-				seen[entry.Name], names = true, append(names, entry.Name)
+			for _, name := range p.Expansion(entry.Name) {
+				if !seen[name] {
+					seen[name], names = true, append(names, name)
+				}
 			}
 		}
 	}
@@ -192,35 +193,10 @@ func (p *Pillar) ClassNames() []string {
 	return names
 }
 
-// Applications returns the node's applications. A ~name removes only what its own file and includes brought in.
-func (p *Pillar) Applications() []string {
-	type addition struct {
-		name string
-		// position is that of the adding class in the merge order.
-		position int
+// Expansion returns the classes that a pattern has come to on the node, and any other name by itself.
+func (p *Pillar) Expansion(name string) []string {
+	if matches := p.lineage.expansions[name]; matches != nil {
+		return matches
 	}
-	var added []addition
-	apply := func(entity *Entity, first, position int) {
-		for _, name := range entity.applications {
-			if removed, negated := strings.CutPrefix(name, "~"); negated {
-				added = slices.DeleteFunc(added, func(a addition) bool { return a.name == removed && a.position >= first })
-			} else {
-				added = append(added, addition{name, position})
-			}
-		}
-	}
-	for position, include := range p.Merged() {
-		apply(include.Class, int(include.first), position)
-	}
-	apply(p.Input.Entity, 0, len(p.lineage.order))
-
-	names := []string{}
-	seen := map[string]bool{}
-	for _, addition := range added {
-		if !seen[addition.name] {
-			seen[addition.name] = true
-			names = append(names, addition.name)
-		}
-	}
-	return names
+	return []string{name}
 }

@@ -1,8 +1,13 @@
 package reclass
 
-import "k8s-pillar-ls/analysis/internal/yamldoc"
+import (
+	"slices"
+	"strings"
 
-// A printer spells a container as Python does.
+	"k8s-pillar-ls/analysis/internal/yamldoc"
+)
+
+// A printer spells a container as Python does or, for reclass-rs, as JSON.
 type printer struct {
 	*evaluator
 	// reference is the one that puts the container into a string, if any.
@@ -36,7 +41,7 @@ func (p *printer) print(t *term, depth int) {
 		p.kind, p.text = max(p.kind, value.kind), append(p.text, value.text...)
 		return
 	case value.kind.IsScalar():
-		p.text = append(p.text, yamldoc.Repr(yamldoc.Kind(value.kind), value.text)...)
+		p.scalar(value.kind, value.text)
 		return
 	}
 
@@ -44,17 +49,31 @@ func (p *printer) print(t *term, depth int) {
 	if value.kind == Map {
 		brackets = "{}"
 	}
+	items, comma, colon := value.items, ", ", ": "
+	if p.Options.Engine == Rust {
+		comma, colon = ",", ":"
+		items = slices.SortedStableFunc(slices.Values(items), func(a, b *term) int { return strings.Compare(a.name, b.name) })
+	}
 	p.text = append(p.text, brackets[0])
-	for i, item := range value.items {
+	for i, item := range items {
 		if i > 0 {
-			p.text = append(p.text, ", "...)
+			p.text = append(p.text, comma...)
 		}
 		if value.kind == Map {
-			p.text = append(append(p.text, yamldoc.Repr(yamldoc.Kind(item.keyKind()), item.name)...), ": "...)
+			p.scalar(item.keyKind(), item.name)
+			p.text = append(p.text, colon...)
 		}
 		p.print(item, depth+1)
 	}
 	p.text = append(p.text, brackets[1])
+}
+
+func (p *printer) scalar(kind Kind, text string) {
+	if p.Options.Engine == Rust {
+		p.text = append(p.text, spellAsJSON(kind, text)...)
+	} else {
+		p.text = append(p.text, yamldoc.Repr(yamldoc.Kind(kind), text)...)
+	}
 }
 
 // keyKind returns the type of a member's key, which is String once its mapping has been merged.

@@ -22,6 +22,9 @@ const (
 	MergeConflict       ProblemKind = "merge-conflict"
 	ConstantChanged     ProblemKind = "constant-changed"
 	LimitExceeded       ProblemKind = "limit-exceeded"
+	// DuplicateKey and TemplateError stop only some engines.
+	DuplicateKey  ProblemKind = "duplicate-key"
+	TemplateError ProblemKind = "template-error"
 	// KeyOrder is a value that reclass gets wrong, without failing, because of the order of keys.
 	KeyOrder ProblemKind = "key-order"
 )
@@ -38,6 +41,9 @@ type Problem struct {
 	Class     string
 	// HeldBack marks a problem that follows from another, or that classes absent from the checkout may cure.
 	HeldBack bool
+
+	// NeedsNode marks a problem that whatever includes the file may cure.
+	NeedsNode bool
 
 	// IsEarly marks a reference to what only the node's Late entity has, on a node that is needed before that.
 	IsEarly bool

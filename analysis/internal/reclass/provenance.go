@@ -81,6 +81,7 @@ func (v Value) References() []*Reference {
 // The path is nil when an inner reference does not resolve.
 func (p *Pillar) Follow(reference *Reference) (path []string, target Value) {
 	p.read(func(e *evaluator) {
+		fallback := reference.fallback
 		path = reference.Path
 		if path == nil {
 			var missing []Problem
@@ -89,9 +90,13 @@ func (p *Pillar) Follow(reference *Reference) (path []string, target Value) {
 				target = p.valueOf(newScalar(kind, text))
 				return
 			}
-			path = p.Options.SplitPath(text)
+			path, fallback = p.Options.splitDefault(text, reference)
 		}
-		t := e.find(p.root, path, reference).term
+		found := e.find(p.root, path, reference)
+		t := found.term
+		if found.lacksKey {
+			t = fallback
+		}
 		if t == nil && p.late != nil {
 			t = e.find(p.late.parameters, path, nil).term
 		}

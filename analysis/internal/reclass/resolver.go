@@ -1,7 +1,6 @@
 package reclass
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -14,6 +13,8 @@ type Absence struct {
 	IsAbsent bool
 	// Key, if set, is the one top key under which such a class may set values. Otherwise it may set anything.
 	Key string
+	// Reason, if set, completes "it is absent, since …" for a class that will be there by the time it is needed.
+	Reason string
 }
 
 // IsTotal reports whether the class is absent and may set anything.
@@ -25,6 +26,8 @@ type Library interface {
 	Class(name string) (class *Entity, number int32)
 	// Absence is asked about a class that does not exist.
 	Absence(name string) Absence
+	// Matching returns the names that fit a pattern, sorted.
+	Matching(pattern string) []string
 }
 
 // An Input is what a node is resolved from.
@@ -40,6 +43,8 @@ type Input struct {
 	Late *Entity
 	// ComesLate marks a node that is itself made late, so that reclass will find what is in Late.
 	ComesLate bool
+	// Beside holds the pillars that some machines get as well as the node's own. It is nil if none does.
+	Beside *Entity
 	// Alone marks a class that is resolved without a node, so that it gets no mapped classes.
 	Alone bool
 }
@@ -131,6 +136,9 @@ func (r *Resolver) merge(ctx context.Context, node *Input, earlier *Pillar) *Pil
 		}
 		p.mapped = mapper.entity.Classes
 	}
+	if r.Options.Engine == Plain {
+		return r.mergePlain(ctx, p)
+	}
 	var former formerMerge
 	if earlier == nil {
 		p.lineage = r.lineageOf(ctx, p, nil)
@@ -178,30 +186,4 @@ func (r *Resolver) lineageOf(ctx context.Context, p *Pillar, earlier *lineage) *
 		r.sharedFootprint.Add(int64(walked.footprint))
 	}
 	return shared.(*lineage)
-}
-
-const automaticKey = "_reclass_"
-
-func (p *Pillar) automaticParameters() []*term {
-	var layers []*term
-	if p.Options.automaticParameters {
-		kind := String
-		if p.Input.Alone {
-			kind = Unknown
-		}
-		text := func(name, value string) *term {
-			return &term{name: name, hash: hashName(name), kind: kind, text: value}
-		}
-		short, _, _ := strings.Cut(p.Input.Name, ".")
-		name := newMap("name", text("full", p.Input.Name), text("short", short))
-		layers = append(layers, newMap("", newMap(automaticKey, name, cmp.Or(p.Input.Entity.environment, text("environment", p.environment)))))
-	}
-	if key := p.Options.scalarParameters; key != "" {
-		scalars := p.Input.Entity.parameters.member(key)
-		if scalars == nil {
-			scalars = newMap(key)
-		}
-		layers = append(layers, newMap("", scalars))
-	}
-	return layers
 }

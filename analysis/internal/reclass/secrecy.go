@@ -37,6 +37,10 @@ func (r *Reference) IsSecret() bool { return r.isSecret || secret.IsPath(r.Path)
 func (r *Reference) MayBeText() bool { return r.mayBeText }
 
 func (t *term) markSecretReferences() {
+	// A secret's address is made of plain values.
+	if secret.IsAddress(t.text) {
+		return
+	}
 	isUnderSecret := t.flags&sensitive != 0
 	// The words of a script are shell variables.
 	isOneLineOfText := len(t.more.parts) > 1 && !strings.Contains(t.text, "\n")

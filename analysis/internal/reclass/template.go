@@ -29,7 +29,10 @@ type Reference struct {
 	// isPassword is set when it is the password within a longer text.
 	isPassword bool
 	// mayBeText is set in the midst of a secret, for what may be a part of that and not meant as a reference.
-	mayBeText bool
+	mayBeText  bool
+	hasDefault bool
+	// fallback is the default, if that and the path are literal.
+	fallback *term
 }
 
 // A part is literal text or a reference.
@@ -190,7 +193,7 @@ func (p *templateParser) parse() template {
 			reference := p.reference(0)
 			t.nested = t.nested || reference.Path == nil
 			t.parts = append(t.parts, part{reference: reference})
-		case p.next(p.QueryOpen):
+		case p.next(p.QueryOpen) && p.Engine != Rust:
 			queryStart = p.at
 			t.query = p.query()
 			t.parts = append(t.parts, part{})
@@ -218,7 +221,8 @@ func (p *templateParser) literal(first, second string) string {
 		}
 	}
 	start := p.at
-	for ; p.at < len(p.text); p.at++ {
+	// The first character is text, also where it opens a query that the engine does not have.
+	for p.at++; p.at < len(p.text); p.at++ {
 		if c := p.text[p.at]; (c == first[0] || c == second[0] || c == p.Escape[0]) &&
 			(p.nextEscaped(0, first, second) || p.nextEscaped(1, first, second) || p.nextEscaped(2, first, second)) {
 			break
@@ -229,7 +233,7 @@ func (p *templateParser) literal(first, second string) string {
 
 // expandTabs returns text[start:end] with tabs as spaces, which is a side effect of reclass's parser.
 func (p *templateParser) expandTabs(start, end int) string {
-	if !strings.Contains(p.text[start:end], "\t") {
+	if p.Engine == Rust || !strings.Contains(p.text[start:end], "\t") {
 		return p.text[start:end]
 	}
 	if p.counted > start {
@@ -287,8 +291,10 @@ func (p *templateParser) reference(depth int) *Reference {
 		p.fail(start, "this reference is empty; name a parameter, or write %s%s for plain text", p.Escape, p.ReferenceOpen)
 	case computed:
 		reference.parts = append([]part(nil), parts...)
+		reference.hasDefault = p.Engine == Rust && strings.Contains(p.text[start:p.at], defaultMark)
 	default:
-		reference.Path = p.SplitPath(literalText(parts))
+		reference.Path, reference.fallback = p.splitDefault(literalText(parts), reference)
+		reference.hasDefault = reference.fallback != nil
 		reference.prepare()
 	}
 	p.references = append(p.references, reference)
@@ -299,7 +305,7 @@ func (p *templateParser) reference(depth int) *Reference {
 // that it takes its shortcut: one reference, and no other character of any sentinel.
 func (p *templateParser) skipBlanks() {
 	rest := strings.TrimLeft(p.text[p.at:], " \t\r\n")
-	if len(rest) == len(p.text)-p.at {
+	if len(rest) == len(p.text)-p.at || p.Engine == Rust {
 		return
 	}
 	if p.isSimple == nil {

@@ -37,9 +37,22 @@ func mayAssign(text string) bool {
 // login matches a password, which may have a slash in it where a port would not, or a user name as long as a token.
 var login = regexp.MustCompile(`^[^/@:]*:(?:[^/@]*|\d*[^\d/@$][^@]*)@|^[\w-]{20,}@`)
 
-// IsContent reports whether text is secret whatever its key: a PEM block, a URL with a password in it, or a script
-// or command line that sets a password.
+var (
+	kapitanReference = regexp.MustCompile(`\?\{[\w${}:]+:`)
+	wholeReference   = regexp.MustCompile(`^\?\{\S+\}$`)
+)
+
+// IsAddress reports whether text is nothing but Kapitan's ?{…}, which says where a secret is kept.
+func IsAddress(text string) bool {
+	return strings.HasPrefix(text, "?{") && wholeReference.MatchString(text)
+}
+
+// IsContent reports whether text is secret whatever its key: a PEM block, one of Kapitan's ?{…}, a URL with a password
+// in it, or a script or command line that sets a password.
 func IsContent(text string) bool {
+	if strings.Contains(text, "?{") && kapitanReference.MatchString(text) {
+		return true
+	}
 	if strings.Contains(text, "-----BEGIN ") || mayAssign(text) && assignment.MatchString(text) {
 		return true
 	}

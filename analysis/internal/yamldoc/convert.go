@@ -97,7 +97,7 @@ func (c *converter) element(n *Element, y *yaml.Node, depth int, inFlow bool) {
 		return
 	}
 
-	if c.anchors[y.Anchor] != nil {
+	if c.anchors[y.Anchor] != nil && c.doc.Loader != Serde {
 		c.fail(start, start+1+len(y.Anchor), "this anchor is already defined, and reclass refuses a second definition; rename it")
 	} else if c.anchors == nil {
 		c.anchors = map[string]*anchored{}
@@ -168,7 +168,7 @@ func (c *converter) scalar(n *Element, y *yaml.Node, inFlow bool) {
 	case strings.HasPrefix(written, source.BOM):
 		c.failAt(n, "a byte order mark stands in the middle of the file; remove it")
 	default:
-		n.Kind, n.Text, err = typePlain(n.Text)
+		n.Kind, n.Text, err = c.doc.Loader.typePlain(n.Text)
 	}
 	if err != nil {
 		c.failAt(n, err.Error())
@@ -220,8 +220,11 @@ func (c *converter) collection(n *Element, y *yaml.Node, depth int, inFlow bool)
 
 // refuseBareIndicator reports the two plain words that PyYAML knows only as keys.
 func (c *converter) refuseBareIndicator(value *Element) {
-	if value.Kind == Merge || value.Kind == String && value.Text == "=" && value.Style == Plain && value.rare == nil {
-		value.Kind = String
+	if value.Kind != Merge && (value.Kind != String || value.Text != "=" || value.Style != Plain || value.rare != nil) {
+		return
+	}
+	value.Kind = String
+	if c.doc.Loader != Serde {
 		c.failAt(value, fmt.Sprintf("reclass cannot load a bare %s as a value; quote it", value.Text))
 	}
 }

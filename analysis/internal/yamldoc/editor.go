@@ -26,7 +26,7 @@ func (e *Editor) Apply(edits ...source.Edit) {
 	if err != nil {
 		return
 	}
-	doc := Parse(source.NewFile(e.Doc.File.Path, rewrites[0].NewText))
+	doc := e.Doc.Loader.Parse(source.NewFile(e.Doc.File.Path, rewrites[0].NewText))
 	if len(doc.Errors) > 0 {
 		e.Err = errors.New("the edit would not be valid YAML: " + doc.Errors[0].Message)
 		return

@@ -24,7 +24,8 @@ const (
 
 // A Doc is a parsed file.
 type Doc struct {
-	File *source.File
+	File   *source.File
+	Loader Loader
 	// Root is nil for an empty file. After a syntax error it holds what could be read around the error, if anything.
 	Root *Element
 	// Errors says why reclass cannot load the file.
@@ -50,9 +51,12 @@ type Repeat struct{ Lost, Kept Pair }
 // largeFiles are parsed one at a time, since each may take hundreds of megabytes for a moment.
 var largeFiles sync.Mutex
 
+// Parse reads a file as reclass does.
+func Parse(file *source.File) *Doc { return PyYAML.Parse(file) }
+
 // Parse reads a file. It always returns a Doc; what is wrong is in its Errors.
-func Parse(file *source.File) *Doc {
-	doc := &Doc{File: file}
+func (l Loader) Parse(file *source.File) *Doc {
+	doc := &Doc{File: file, Loader: l}
 	if at, message := firstUnreadable(file.Text); at >= 0 {
 		doc.Errors = []Error{{Span: file.Span(at, at), Message: message}}
 		return doc

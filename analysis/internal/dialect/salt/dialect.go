@@ -7,25 +7,36 @@ import (
 	"slices"
 	"strings"
 
-	"k8s-pillar-ls/analysis/internal/dialect/sls"
+	"k8s-pillar-ls/analysis/internal/config"
 	"k8s-pillar-ls/analysis/internal/finding"
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/reclass"
-	"k8s-pillar-ls/analysis/internal/yamldoc"
+	"k8s-pillar-ls/schema"
 )
 
 // Param is the key under which the models keep their parameters.
 const Param = "_param"
 
 // Dialect implements model.Dialect.
-type Dialect struct{}
+type Dialect struct {
+	// ReadPillar reads a loose file that is no class.
+	ReadPillar func(model.Text) model.Reading
+}
 
-// ReadLoose implements model.Dialect. A loose file is a class without its model, or a plain pillar.
-func (Dialect) ReadLoose(name string, doc *yamldoc.Doc, options *reclass.Options) model.Reading {
-	if !sls.HasExtension(doc.File.Path) && doc.Root.Get("parameters", "kubernetes") != nil {
-		return model.Reading{Entity: options.Compile(name, doc), Options: options}
+// Schemas implements model.Dialect.
+func (Dialect) Schemas() *schema.Set { return schema.Builtin() }
+
+// Read implements model.Dialect. A loose file is a class without its model, or a plain pillar.
+func (d Dialect) Read(text model.Text) model.Reading {
+	if text.Role != model.LooseFile {
+		return text.AsClass()
 	}
-	return sls.Read(name, doc)
+	if !config.IsPillarName(text.File.Path) {
+		if class := text.AsClass(); class.Doc.Root.Get("parameters", "kubernetes") != nil {
+			return class
+		}
+	}
+	return d.ReadPillar(text)
 }
 
 // FindMachines implements model.Dialect: node files, then the Salt masters that have none, then what they generate.

@@ -10,7 +10,6 @@ import (
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/reclass"
 	"k8s-pillar-ls/analysis/internal/source"
-	"k8s-pillar-ls/analysis/internal/yamldoc"
 	"k8s-pillar-ls/internal/suggest"
 )
 
@@ -31,27 +30,20 @@ func (Dialect) Mounts(fsys source.FS, settings *config.Config) []model.Mount {
 			checkouts = append(checkouts, filepath.Join(folder, child.Name()))
 		}
 		for _, checkout := range checkouts {
-			if classes := filepath.Join(checkout, "metadata", serviceTree); source.IsFolder(fsys, classes) {
-				mounts = append(mounts, model.Mount{Folder: classes, As: serviceTree + "/" + formulaName(fsys, checkout)})
+			if classes := filepath.Join(checkout, config.ServiceClasses); source.IsFolder(fsys, classes) {
+				mounts = append(mounts, model.Mount{Folder: classes, As: serviceTree + "/" + config.FormulaName(fsys, checkout)})
 			}
 		}
 	}
 	return mounts
 }
 
-func formulaName(fsys source.FS, checkout string) string {
-	path := filepath.Join(checkout, "metadata.yml")
-	text, _ := fsys.ReadFile(path)
-	name := strings.TrimSuffix(strings.TrimPrefix(filepath.Base(checkout), "salt-formula-"), "-formula")
-	if own := yamldoc.Parse(source.NewFile(path, text)).Root.Get("name"); own != nil && own.Kind == yamldoc.String {
-		name = own.Text
-	}
-	return strings.ReplaceAll(name, "-", "_")
-}
-
 // Absence implements model.Dialect.
 func (Dialect) Absence(m *model.Model, class string) reclass.Absence {
 	top, second := model.TopNames(class)
+	if m.Config.Kind == config.Library && top != serviceTree && !belongsToLibrary(m, class) {
+		return reclass.Absence{IsAbsent: true, Reason: "it is no part of this library"}
+	}
 	if top != serviceTree || m.HasClassesUnder(second) {
 		return reclass.Absence{IsAbsent: top == systemTree && !m.HasClassesUnder(top) || m.HasOnlyLooseFiles()}
 	}
@@ -61,6 +53,9 @@ func (Dialect) Absence(m *model.Model, class string) reclass.Absence {
 	}
 	return reclass.Absence{IsAbsent: true, Key: cmp.Or(FormulaOf(class), serviceTree)}
 }
+
+// AbsenceGoesByNames implements model.Dialect.
+func (Dialect) AbsenceGoesByNames() bool { return true }
 
 // FormulaOf returns the formula that a service class belongs to, or "" for any other class.
 func FormulaOf(class string) string {
@@ -87,4 +82,13 @@ func MeantServiceClass(m *model.Model, class string) string {
 		return ""
 	}
 	return meant
+}
+
+// belongsToLibrary reports whether a class would be in the library that is the model.
+func belongsToLibrary(m *model.Model, class string) bool {
+	if m.Config.ClassPrefix == "" {
+		top, _ := model.TopNames(class)
+		return m.HasClassesUnder(top)
+	}
+	return strings.HasPrefix(strings.ReplaceAll(class, ".", "/")+"/", m.Config.ClassPrefix)
 }

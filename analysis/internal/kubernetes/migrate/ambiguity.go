@@ -15,21 +15,22 @@ import (
 
 // This file finds the text whose meaning the proof cannot see, since no resolved value shows it.
 
-var jinjaStatement = regexp.MustCompile(`\{[%#]`)
+// jinjaChoice matches a statement other than a loop, and one that stands in a YAML comment.
+var jinjaChoice = regexp.MustCompile(`\{%[-+]?\s*(?:if|elif|else|endif|include|macro|call|filter|raw|set)\b|#.*\{[%#]`)
 
-// isUnambiguous refuses a site with Jinja in its comments, which Salt runs all the same, or with a key that hides
+// isUnambiguous refuses a site whose lines Jinja chooses between, or one with a key that hides
 // another value of itself, which a move would bring to light. It removes a hidden key that says the same.
 func (f *fileEdit) isUnambiguous(sites []*site) bool {
 	var removals []source.Edit
 	for _, s := range sites {
 		section := f.find(kubernetes.Path(s.role)...)
+		if f.content.IsPillar && (s.entity != f.content.Entity || section.Key == nil) {
+			f.refuse(f.Doc.File.Span(0, 0), "an include or a template puts this file's network section together; migrate it by hand")
+		}
 		if section.Key == nil {
 			continue
 		}
-		span := section.SpanToNextEntry()
-		if at := jinjaStatement.FindStringIndex(span.Text()); at != nil && f.content.IsPillar {
-			f.refuse(span.File.Span(span.Start+at[0], span.Start+at[1]), "Jinja decides which of these lines count; migrate this section by hand")
-		}
+		f.refuseChoices(section.SpanToNextEntry())
 		for _, repeat := range f.Doc.Repeats {
 			steps := f.Doc.Root.StepsTo(repeat.Lost.Key.Span().Start)
 			at := slices.IndexFunc(steps, func(step yamldoc.Step) bool { return step.Key == section.Key })
@@ -46,6 +47,16 @@ func (f *fileEdit) isUnambiguous(sites []*site) bool {
 	return f.refusals == nil
 }
 
+func (f *fileEdit) refuseChoices(section source.Span) {
+	file := section.File
+	for number := file.LineOf(section.Start); f.content.IsTemplate && number <= file.LineOf(section.End); number++ {
+		if line := file.Line(number); line.Start < section.End && jinjaChoice.MatchString(f.takeOff(line.Text())) {
+			f.refuse(line, "Jinja decides which of these lines count; migrate this section by hand")
+			return
+		}
+	}
+}
+
 // mayMove reports whether a key at some depth in the given member of network may be taken from its place.
 func (f *fileEdit) mayMove(member *yamldoc.Element, depth int) bool {
 	if member == nil {
@@ -60,8 +71,9 @@ func (c *chain) blockOnUnreadFiles(gaps []model.Gap) {
 	for _, gap := range gaps {
 		c.block(gap.Span, "what cannot be read here may override the classes to migrate: "+gap.Reason)
 	}
-	if slices.ContainsFunc(c.nodes, func(node *model.Node) bool { return node.Origin == model.PlainPillar }) {
+	if slices.ContainsFunc(c.nodes, func(node *model.Node) bool { return node.Pillar.Options.Engine == reclass.Plain }) {
 		c.blockOnJoinedPillars()
+		c.blockOnOverlappingTargets()
 	}
 	for _, node := range c.nodes {
 		for _, absent := range node.Pillar.Absent() {
@@ -79,23 +91,6 @@ func (c *chain) blockOnUnreadFiles(gaps []model.Gap) {
 
 func speaksOfKubernetes(include reclass.Include) bool {
 	return include.Class.Sets(kubernetes.Formula).Key != nil
-}
-
-var networkSection = regexp.MustCompile(`(?ms)^kubernetes:.*^\s+network:`)
-
-// blockOnJoinedPillars gives up a pillar where another may be merged with it, since each is verified alone.
-func (c *chain) blockOnJoinedPillars() {
-	for _, file := range c.model.Files() {
-		content := file.Content()
-		if file.Role != model.LooseFile || !networkSection.MatchString(content.Doc.File.Text) {
-			continue
-		}
-		if content.Entity == nil && len(content.Doc.Errors) > 0 {
-			c.block(content.Doc.File.Span(0, 0), "this pillar needs Jinja, and may override the network of the others; migrate them together by hand")
-		} else if include := content.Doc.Root.Pair("include").Key; content.IsPillar && include != nil {
-			c.block(include.Span(), "this pillar overrides the network of those that it includes; migrate them together by hand")
-		}
-	}
 }
 
 // shadowedEntries returns the storage entries that set network keys for a node which has a file already.

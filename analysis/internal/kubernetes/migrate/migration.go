@@ -87,7 +87,7 @@ func caveatsOf(r *lint.Result, plan *Plan) []string {
 		caveats = append(caveats, fmt.Sprintf("Not verified: reclass:storage entries whose node name does not resolve: %d.", r.Underived()))
 	}
 	if pillars := slices.DeleteFunc(slices.Clone(plan.Rewrites), func(rewrite source.Rewrite) bool {
-		return !r.File(rewrite.File.Path).Content().IsPillar
+		return !r.File(rewrite.File.Path).Content().IsPillar || r.Config.Kind == config.Pillars
 	}); len(pillars) > 1 {
 		caveats = append(caveats, "Each pillar was verified alone. If top.sls gives a minion several that choose a CNI, review how they merge.")
 	}

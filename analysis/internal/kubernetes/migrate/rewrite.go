@@ -14,6 +14,7 @@ import (
 type fileEdit struct {
 	*chain
 	yamldoc.Editor
+	disguise
 	content *model.Content
 	// refusals are the reasons for which the file cannot be migrated, and leftovers the keys that stay without harm.
 	refusals, leftovers, remarks []Remark
@@ -49,6 +50,9 @@ func (c *chain) rewrite() {
 		}
 		content := c.model.File(file.Path).Content()
 		f := &fileEdit{chain: c, content: content, Editor: yamldoc.Editor{Doc: content.Doc}}
+		if content.IsTemplate {
+			f.Doc = f.putOn(file)
+		}
 		f.run(sites[file], pointers[file])
 		switch including := includingByAnyName(c.model, file.Path); {
 		case f.Err != nil && !c.expandsAliases:
@@ -64,8 +68,8 @@ func (c *chain) rewrite() {
 			c.obstacles, c.leftOut[file] = append(c.obstacles, f.refusals...), true
 		default:
 			c.obstacles, c.notes = append(c.obstacles, f.leftovers...), append(c.notes, f.remarks...)
-			if f.Doc.File.Text != file.Text {
-				c.rewrites = append(c.rewrites, source.Replacement(file, f.Doc.File.Text))
+			if text := f.takeOff(f.Doc.File.Text); text != file.Text {
+				c.rewrites = append(c.rewrites, source.Replacement(file, text))
 			}
 		}
 	}
@@ -76,6 +80,10 @@ func (f *fileEdit) refuse(at source.Span, format string, args ...any) {
 }
 
 func (f *fileEdit) run(sites []*site, pointers []pointer) {
+	if len(f.Doc.Errors) > 0 && len(f.content.Doc.Errors) == 0 {
+		f.refuse(f.Doc.Errors[0].Span, "Jinja shapes this line; migrate the file by hand")
+		return
+	}
 	if len(f.Doc.Errors) > 0 {
 		f.refuse(f.Doc.Errors[0].Span, "the file must be valid YAML first")
 		return

@@ -94,8 +94,12 @@ func (p *Printer) summaryText(s *analysis.Summary) {
 	}
 	p.Line("Checked %s: %s.", cmp.Or(countSome(s.Nodes, "node", s.Classes, "class", s.Pillars, "pillar"), "nothing"), p.paint(bold, found))
 
+	renderer, lacked := "reclass", "class"
+	if s.Classes == 0 && s.Pillars > 0 {
+		renderer, lacked = "Salt", "pillar, or a part of one"
+	}
 	if s.FailingNodes > 0 {
-		p.Line("Nodes that reclass cannot render: %d.", s.FailingNodes)
+		p.Line("Nodes that %s cannot render: %d.", renderer, s.FailingNodes)
 	}
 	const mostShown = 3
 	for _, failure := range p.failuresText(s.OtherFailures[:min(len(s.OtherFailures), mostShown)]) {
@@ -113,7 +117,7 @@ func (p *Printer) summaryText(s *analysis.Summary) {
 		{s.UnusedClasses, "Classes that no node includes, checked as far as they can be alone: %d."},
 		{s.Templates, "States and files rendered from the formulas: %d."},
 		{len(gaps.Templates), "Not checked: templates that stop for a reason other than the pillar: %d. --format json lists them."},
-		{gaps.PartialNodes, "Not fully checked: nodes that lack a class: %d."},
+		{gaps.PartialNodes, "Not fully checked: nodes that lack a " + lacked + ": %d."},
 		{gaps.References, "Not checked: references into absent classes: %d."},
 		{gaps.NodeEntries, "Not checked: reclass:storage entries whose node name does not resolve: %d."},
 	} {
@@ -127,7 +131,22 @@ func (p *Printer) summaryText(s *analysis.Summary) {
 	if len(gaps.AbsentTemplates) > 0 {
 		p.Line("Not checked: the templates of %s. k8s-pillar-ls formulas says how to get them.", words.List(gaps.AbsentTemplates, 3))
 	}
-	for _, skipped := range gaps.SkippedFiles {
-		p.Line("Skipped %s: %s.", p.Path(skipped.Path), skipped.Reason)
+	p.skippedText(gaps.SkippedFiles)
+}
+
+// skippedText gives each reason once, since a repository may hold hundreds of states.
+func (p *Printer) skippedText(files []analysis.SkippedFile) {
+	counts := map[string]int{}
+	for _, file := range files {
+		counts[file.Reason]++
+	}
+	for _, file := range files {
+		switch others := counts[file.Reason] - 1; {
+		case others == 0:
+			p.Line("Skipped %s: %s.", p.Path(file.Path), file.Reason)
+		case others > 0:
+			p.Line("Skipped %s and %d more like it: %s.", p.Path(file.Path), others, file.Reason)
+		}
+		delete(counts, file.Reason)
 	}
 }

@@ -1,0 +1,180 @@
+package config
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s-pillar-ls/analysis/internal/reclass"
+	"k8s-pillar-ls/analysis/internal/source"
+	"k8s-pillar-ls/analysis/internal/yamldoc"
+)
+
+// A Kind is a way to keep a model.
+type Kind uint8
+
+// The kinds.
+const (
+	// Salt has classes and nodes, for reclass as Salt calls it.
+	Salt Kind = iota
+	// Library has only classes, which models mount under a prefix.
+	Library
+	// Kapitan has classes and targets.
+	Kapitan
+	// Pillars has plain pillars and a top file.
+	Pillars
+)
+
+// The names that give a model away.
+const (
+	TopFileName   = "top.sls"
+	classesFolder = "classes"
+	nodesFolder   = "nodes"
+	targetsFolder = "targets"
+)
+
+// RootSigns are the names of which a root has at least one, unless it is a library's or has only nodes.
+var RootSigns = []string{classesFolder, targetsFolder, FileName, ReclassFileName, TopFileName}
+
+// IsRoot reports whether a folder is the root of a model.
+func IsRoot(fsys source.FS, dir string) bool {
+	return has(fsys, dir, FileName) || has(fsys, dir, ReclassFileName) || source.IsFolder(fsys, filepath.Join(dir, classesFolder)) ||
+		isKapitansWithoutClasses(fsys, dir) || isPillarTree(fsys, dir)
+}
+
+func has(fsys source.FS, dir, name string) bool {
+	_, err := fsys.Stat(filepath.Join(dir, name))
+	return err == nil
+}
+
+// Claims reports whether what looks like a root is a part of the model at another.
+func Claims(fsys source.FS, root, inner string) bool {
+	if source.Within(filepath.Join(root, classesFolder), inner) {
+		return true
+	}
+	options, _ := readMapping(fsys, filepath.Join(root, ReclassFileName)) // a mistake is reported when the model opens
+	base := baseOf(fsys, root, options)
+	return base != root && source.Within(base, inner) && !has(fsys, inner, FileName)
+}
+
+// stateCall matches what a state has and a pillar does not.
+var stateCall = regexp.MustCompile(`(?m)^ +(?:pkg|pkgrepo|file|service|cmd|user|group|git|test|cron|sysctl|module|archive)\.[a-z_]+(?::|\s*$)`)
+
+// isPillarTree tells it from a tree of states, which has a top file too.
+func isPillarTree(fsys source.FS, dir string) bool {
+	if !has(fsys, dir, TopFileName) {
+		return false
+	}
+	if strings.Contains(strings.ToLower(filepath.Base(dir)), "pillar") {
+		return true
+	}
+	files := sample(fsys, dir, IsPillarName)
+	return len(files) > 1 && !anyMatches(files, stateCall)
+}
+
+func anyMatches(files []*source.File, pattern *regexp.Regexp) bool {
+	return slices.ContainsFunc(files, func(file *source.File) bool { return pattern.MatchString(file.Text) })
+}
+
+// IsPillarName reports whether a file is a plain pillar or a state, by its name alone.
+func IsPillarName(path string) bool { return strings.HasSuffix(path, ".sls") }
+
+// sample returns the first few files at and below a folder that have a wanted name.
+func sample(fsys source.FS, dir string, isWanted func(name string) bool) (files []*source.File) {
+	const mostFiles, mostFolders = 200, 300
+	folders := []string{dir}
+	for next := 0; next < min(len(folders), mostFolders) && len(files) < mostFiles; next++ {
+		children, _ := fsys.ReadDir(folders[next])
+		for _, child := range children {
+			switch path := filepath.Join(folders[next], child.Name()); {
+			case reclass.SkipsFolder(child.Name()) || child.Name() == "node_modules":
+			case child.IsDir():
+				folders = append(folders, path)
+			case isWanted(child.Name()) && len(files) < mostFiles:
+				text, _ := fsys.ReadFile(path)
+				files = append(files, source.NewFile(path, text))
+			}
+		}
+	}
+	return files
+}
+
+// IsModelFile reports whether a file of this name is read, if it is among the classes or the nodes.
+func (c *Config) IsModelFile(name string) bool {
+	switch c.Kind {
+	case Pillars:
+		return IsPillarName(name)
+	case Library:
+		return reclass.HasModelExtension(name) && !strings.HasPrefix(filepath.Base(name), ".")
+	default:
+		return reclass.HasModelExtension(name)
+	}
+}
+
+// ClassesFolder returns where the classes, or the plain pillars, are.
+func (c *Config) ClassesFolder() string {
+	if c.Kind == Library || c.Kind == Pillars {
+		return c.Root
+	}
+	return c.folder(c.Reclass.ClassesURI)
+}
+
+// NodesFolder returns where the node files are, or "" for a kind that has none.
+func (c *Config) NodesFolder() string {
+	if c.Kind == Library || c.Kind == Pillars {
+		return ""
+	}
+	return c.folder(c.Reclass.NodesURI)
+}
+
+// folder returns where nodes_uri or classes_uri is in this checkout. An absolute one is the Salt master's path.
+func (c *Config) folder(uri string) string {
+	uri = strings.TrimPrefix(uri, "yaml_fs://")
+	if strings.HasPrefix(uri, "/") && !source.Within(c.Root, filepath.Clean(uri)) {
+		below, found := strings.CutPrefix(uri, strings.TrimSuffix(c.masterRoot, "/")+"/")
+		uri = filepath.Base(uri)
+		if found && c.masterRoot != "" {
+			uri = below
+		}
+	}
+	return join(c.base, uri)
+}
+
+func join(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, filepath.FromSlash(path))
+}
+
+// baseOf returns the folder that nodes_uri and classes_uri start from. options may be nil.
+func baseOf(fsys source.FS, root string, options *yamldoc.Element) string {
+	uri := options.Get("inventory_base_uri")
+	if uri == nil || strings.HasPrefix(uri.Text, "/") || !source.IsFolder(fsys, join(root, uri.Text)) || has(fsys, root, targetsFolder) {
+		return root
+	}
+	return join(root, uri.Text)
+}
+
+// foldersWithoutNodes hold classes, or made-up nodes that are no part of the model.
+var foldersWithoutNodes = []string{FormulasFolder, "test", "tests", "example", "examples", "doc", "docs", "metadata", "templates", "node_modules"}
+
+// FolderOfStrayNodes returns a folder beside the classes with files that list classes and are in no model, or "".
+func (c *Config) FolderOfStrayNodes(fsys source.FS) string {
+	children, _ := fsys.ReadDir(c.base)
+	for _, child := range children {
+		dir := filepath.Join(c.base, child.Name())
+		if !source.IsFolder(fsys, dir) || source.Within(dir, c.ClassesFolder()) || reclass.SkipsFolder(child.Name()) || slices.Contains(foldersWithoutNodes, child.Name()) || IsRoot(fsys, dir) {
+			continue
+		}
+		isCandidate := reclass.HasModelExtension
+		if dir == c.NodesFolder() {
+			isCandidate = func(name string) bool { return !strings.HasSuffix(name, ".md") }
+		}
+		if anyMatches(sample(fsys, dir, isCandidate), classList) {
+			return dir
+		}
+	}
+	return ""
+}

@@ -1,0 +1,44 @@
+package model
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"k8s-pillar-ls/analysis/internal/source"
+)
+
+// IgnoredByGit is the reason for the absence of a class that GitIgnores.
+const IgnoredByGit = "git is told to ignore it"
+
+// GitIgnores reports whether a .gitignore names the file that a class would have, or a folder that holds it.
+func (m *Model) GitIgnores(class string) bool {
+	path := m.FileFor(class)
+	inFolder := filepath.Join(strings.TrimSuffix(path, filepath.Ext(path)), "init"+filepath.Ext(path))
+	top := cmp.Or(source.RepositoryOf(m.FS, m.Config.Root), m.Config.Project)
+	for dir := filepath.Dir(inFolder); source.Within(top, dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		text, _ := m.ReadInput(filepath.Join(dir, ".gitignore"))
+		for line := range strings.Lines(text) {
+			if m.ignoresByName(dir, strings.TrimSpace(line), path) || m.ignoresByName(dir, strings.TrimSpace(line), inFolder) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// ignoresByName is false for a line that covers all classes, which a team must have overruled to have any.
+func (m *Model) ignoresByName(dir, line, path string) bool {
+	if line == "" || line[0] == '#' || line[0] == '!' {
+		return false
+	}
+	pattern := strings.TrimSuffix(line, "/")
+	if !strings.Contains(pattern, "/") {
+		pattern = "**/" + pattern
+	}
+	pattern = strings.TrimPrefix(pattern, "/")
+	covers := func(file string) bool {
+		return attributeRule{folder: dir, pattern: pattern}.matches(file) || attributeRule{folder: dir, pattern: pattern + "/**"}.matches(file)
+	}
+	return covers(path) && !covers(m.FileFor("any"))
+}
