@@ -6,11 +6,15 @@ import (
 	"errors"
 	"fmt"
 
+	"k8s-pillar-ls/analysis/internal/baseline"
 	"k8s-pillar-ls/analysis/internal/dialect/salt"
 	"k8s-pillar-ls/analysis/internal/diff"
 	"k8s-pillar-ls/analysis/internal/diff/revision"
 	"k8s-pillar-ls/analysis/internal/display"
 	"k8s-pillar-ls/analysis/internal/formula"
+	"k8s-pillar-ls/analysis/internal/lint"
+	"k8s-pillar-ls/analysis/internal/model"
+	"k8s-pillar-ls/analysis/internal/source"
 )
 
 // A DiffRequest says what to compare a model with.
@@ -29,6 +33,10 @@ type Diff struct {
 	Revision string
 	// Nodes are those that changed, in order of name.
 	Nodes []NodeChanges
+	// Switches holds those changes of values that turn something on or off.
+	Switches []NodeChanges
+	// NewFindings are the errors and warnings that the earlier version did not have.
+	NewFindings []*Finding
 	// StillFailing counts the nodes that fail alike in both versions, and Compared the other nodes of the later one.
 	Compared, StillFailing int
 	// BreaksNodes is set when a node renders only in the earlier version, or is new and does not render.
@@ -63,6 +71,15 @@ func (c Change) HasLines() bool {
 	return c.change.Kind == diff.StateLines || c.change.Kind == diff.FileLines
 }
 
+// BreaksNode reports whether the node renders only in the earlier version, or is new and does not render.
+func (c Change) BreaksNode() bool { return c.change.BreaksNode() }
+
+// RemovesNode reports whether only the earlier version has the node.
+func (c Change) RemovesNode() bool { return c.change.Kind == diff.NodeRemoved }
+
+// Weight is greater for a switch that matters more.
+func (c Change) Weight() int { return c.change.Weight() }
+
 // Data returns the same in full, as values that encode as JSON.
 func (c Change) Data() (path string, before, after any) { return c.result.Data(*c.change) }
 
@@ -79,7 +96,7 @@ func (s *Snapshot) Diff(ctx context.Context, request DiffRequest) (*Diff, error)
 	if earlier.IsMergeBase {
 		name = fmt.Sprintf("%.12s, the merge base with %s", earlier.Commit, name)
 	}
-	result, err := s.compare(ctx, earlier, name, request)
+	result, findings, err := s.compare(ctx, earlier, name, request)
 	err = cmp.Or(earlier.Close(), err)
 	switch {
 	case err != nil:
@@ -90,32 +107,49 @@ func (s *Snapshot) Diff(ctx context.Context, request DiffRequest) (*Diff, error)
 		return nil, s.noNodes()
 	}
 	return &Diff{
-		Revision: name, Nodes: changesOf(result), Compared: result.Compared, StillFailing: result.StillFailing,
+		Revision: name, Nodes: changesOf(result.Nodes, result), Switches: changesOf(result.Switches, result), NewFindings: findings,
+		Compared: result.Compared, StillFailing: result.StillFailing,
 		BreaksNodes: result.BreaksNodes(), Doubtful: earlier.Doubtful(),
 	}, nil
 }
 
-func (s *Snapshot) compare(ctx context.Context, earlier FS, name string, request DiffRequest) (*diff.Result, error) {
-	current, err := s.model.Resolve(ctx, nil, nil)
+func (s *Snapshot) compare(ctx context.Context, earlier FS, name string, request DiffRequest) (*diff.Result, []*Finding, error) {
+	now, _, err := s.checkDeployed(ctx, nil)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	result, err := diff.Against(ctx, current, earlier)
+	// check says what is wrong with a baseline that cannot be read.
+	known, _ := baseline.Read(s.model, s.model.Config.Baseline)
+	then, err := s.checkedAt(ctx, earlier)
 	if err != nil {
-		return nil, fmt.Errorf("at %s: %w", name, err)
+		return nil, nil, fmt.Errorf("at %s: %w", name, err)
+	}
+	result, err := diff.Against(ctx, now.Resolution, then.Resolution)
+	if err != nil {
+		return nil, nil, err
 	}
 	if request.ShowsSecrets {
 		result.Secrecy = display.Reveal
 	}
 	if request.IsDeployed {
-		err = result.Deployed(ctx, current, earlier)
+		err = result.Deployed(ctx, now.Resolution, earlier)
 	}
+	return result, diff.NewFindings(then, now, known), err
+}
+
+// checkedAt checks the same model as another file system has it, and takes over all that is the same.
+func (s *Snapshot) checkedAt(ctx context.Context, fsys FS) (*lint.Result, error) {
+	other, err := s.with(model.Change{FS: source.Overlay{FS: fsys}, Rescan: true, Loose: s.model.Loose()})
+	if err != nil {
+		return nil, err
+	}
+	result, _, err := other.checkDeployed(ctx, nil)
 	return result, err
 }
 
-func changesOf(result *diff.Result) []NodeChanges {
-	nodes := make([]NodeChanges, len(result.Nodes))
-	for i, node := range result.Nodes {
+func changesOf(changed []diff.NodeChanges, result *diff.Result) []NodeChanges {
+	nodes := make([]NodeChanges, len(changed))
+	for i, node := range changed {
 		nodes[i] = NodeChanges{Name: node.ID, IsStandIn: node.IsStandIn}
 		for j, change := range node.Changes {
 			nodes[i].Changes = append(nodes[i].Changes, Change{string(change.Kind), change.Cause, change.CauseIsOld, &node.Changes[j], result})

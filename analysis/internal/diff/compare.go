@@ -58,6 +58,8 @@ type NodeChanges struct {
 // A Result lists the nodes that changed, in order of ID.
 type Result struct {
 	Nodes []NodeChanges
+	// Switches holds those changes of values that turn something on or off.
+	Switches []NodeChanges
 	// StillFailing counts the nodes that fail alike in both versions, and Compared the other nodes of the later one.
 	Compared, StillFailing int
 	// Secrecy hides what must not go to a log or a pull request.
@@ -70,31 +72,20 @@ type Result struct {
 
 // BreaksNodes reports whether a node renders only in the earlier version, or is new and does not render.
 func (r *Result) BreaksNodes() bool {
-	return slices.ContainsFunc(r.Nodes, func(node NodeChanges) bool {
-		return node.Changes[0].NewFailure != "" && node.Changes[0].OldFailure == ""
-	})
+	return slices.ContainsFunc(r.Nodes, func(node NodeChanges) bool { return node.Changes[0].BreaksNode() })
 }
 
-// Against compares a model with the same one as another file system has it. It fails only when ctx ends,
-// or when that version's settings are faulty.
-func Against(ctx context.Context, current *model.Resolution, earlier source.FS) (*Result, error) {
-	after := current.Model
-	before, err := after.With(model.Change{FS: source.Overlay{FS: earlier}, Rescan: true, Loose: after.Loose()})
-	if err != nil {
-		return nil, err
-	}
-	oldNodes, err := before.ResolveMachines(ctx, current)
-	if err != nil {
-		return nil, err
-	}
+// BreaksNode is BreaksNodes for one change.
+func (c Change) BreaksNode() bool { return c.NewFailure != "" && c.OldFailure == "" }
 
-	c := comparison{before, after, new(sync.Map)}
-	result := &Result{Nodes: parallel.Map(ctx, model.Pair(oldNodes, current.Machines), func(pair model.NodePair) NodeChanges {
-		node := pair.Either()
-		return NodeChanges{node.ID, node.IsStandIn, c.node(pair)}
-	})}
-	result.Nodes = slices.DeleteFunc(result.Nodes, func(node NodeChanges) bool { return node.Changes == nil })
-	slices.SortFunc(result.Nodes, func(a, b NodeChanges) int { return cmp.Compare(a.ID, b.ID) })
+// Against compares the machines of a model with those of an earlier version. It fails only when ctx ends.
+func Against(ctx context.Context, current, earlier *model.Resolution) (*Result, error) {
+	c := comparison{earlier.Model, current.Model, new(sync.Map)}
+	result := &Result{oldNodes: earlier.Machines, Delimiter: current.Config.Reclass.Delimiter}
+	for _, sides := range parallel.Map(ctx, model.Pair(earlier.Machines, current.Machines), c.changesAndSwitches) {
+		result.Nodes, result.Switches = append(result.Nodes, sides[0]), append(result.Switches, sides[1])
+	}
+	result.Nodes, result.Switches = changedInOrder(result.Nodes), changedInOrder(result.Switches)
 	for _, node := range current.Machines {
 		_, changed := slices.BinarySearchFunc(result.Nodes, node.ID, func(n NodeChanges, id string) int { return cmp.Compare(n.ID, id) })
 		if !changed && node.Pillar.Failure() != nil {
@@ -102,10 +93,19 @@ func Against(ctx context.Context, current *model.Resolution, earlier source.FS) 
 		}
 	}
 	result.Compared = len(current.Machines) - result.StillFailing
-	result.oldNodes = oldNodes
-	result.Delimiter = after.Config.Reclass.Delimiter
 	result.Secrecy = c.secrecyFor(result.Nodes)
 	return result, ctx.Err()
+}
+
+func (c comparison) changesAndSwitches(pair model.NodePair) [2]NodeChanges {
+	node, changes := pair.Either(), c.node(pair)
+	return [2]NodeChanges{{node.ID, node.IsStandIn, changes}, {node.ID, node.IsStandIn, c.switches(pair, changes)}}
+}
+
+func changedInOrder(nodes []NodeChanges) []NodeChanges {
+	nodes = slices.DeleteFunc(nodes, func(node NodeChanges) bool { return node.Changes == nil })
+	slices.SortStableFunc(nodes, func(a, b NodeChanges) int { return cmp.Compare(a.ID, b.ID) })
+	return nodes
 }
 
 type comparison struct {

@@ -57,8 +57,7 @@ func (r *Result) Deployed(ctx context.Context, current *model.Resolution, earlie
 		}
 		return NodeChanges{node.ID, node.IsStandIn, deployedChanges(before.render(ctx, old, r.Secrecy), after.render(ctx, node, r.Secrecy))}
 	})...)
-	r.Nodes = slices.DeleteFunc(r.Nodes, func(node NodeChanges) bool { return node.Changes == nil })
-	slices.SortStableFunc(r.Nodes, func(a, b NodeChanges) int { return strings.Compare(a.ID, b.ID) })
+	r.Nodes = changedInOrder(r.Nodes)
 	return ctx.Err()
 }
 

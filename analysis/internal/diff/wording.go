@@ -23,6 +23,11 @@ func (r *Result) Words(change Change) (what, before, after string) {
 			return "(order of " + string(change.Kind) + ")", "", ""
 		}
 		return "(" + string(change.Kind) + ")", before, after
+	case Application:
+		position := map[bool]string{true: "on", false: "off"}
+		return "application " + change.Path[0], position[change.OldNames != nil], position[change.NewNames != nil]
+	case CNIs:
+		return r.spellPath(change.Path), kubernetes.Spell(change.OldNames), kubernetes.Spell(change.NewNames)
 	case StateLines, FileLines:
 		return lineWords(change)
 	case Changed, Added, Removed:
@@ -38,6 +43,10 @@ func (r *Result) Data(change Change) (path string, before, after any) {
 	switch {
 	case change.Kind == Classes || change.Kind == Applications:
 		return string(change.Kind), change.OldNames, change.NewNames
+	case change.Kind == Application:
+		return path, change.OldNames != nil, change.NewNames != nil
+	case change.Kind == CNIs:
+		return path, kubernetes.Spell(change.OldNames), kubernetes.Spell(change.NewNames)
 	case change.Kind == StateLines || change.Kind == FileLines:
 		return change.Path[0], append([]string{}, change.OldLines...), append([]string{}, change.NewLines...)
 	case r.isSecretChange(change.Before, change.After):

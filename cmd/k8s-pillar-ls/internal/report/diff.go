@@ -92,7 +92,10 @@ func headline(d *analysis.Diff, revision string) string {
 const doubtNote = "Not compared: %s, which git holds through a filter. It has been written since, and has the same length."
 
 func (p *Printer) diffText(diff *analysis.Diff) {
-	for _, group := range p.groupChanges(diff) {
+	groups := p.groupChanges(diff)
+	lead := p.leadOf(diff, groups)
+	p.leadText(lead)
+	for _, group := range groups {
 		p.Line("%s %s", p.paint(bold, words.Count(len(group.nodes), "node")+":"), strings.Join(group.nodes, ", "))
 		for _, row := range group.rows {
 			if row.hasLines {
@@ -110,78 +113,61 @@ func (p *Printer) diffText(diff *analysis.Diff) {
 		p.Line("")
 	}
 	p.Line("%s", headline(diff, diff.Revision))
+	if isLong(groups) && len(lead) > 0 {
+		p.Line("What matters most is at the top: %s.", titlesOf(lead))
+	}
 	for _, path := range diff.Doubtful {
 		p.Line(doubtNote, p.Path(path))
 	}
 }
 
-// maxMarkdownSize keeps the text within what GitHub takes as one comment.
-const maxMarkdownSize = 60_000
-
-// maxMarkdownLine is far more than a table shows well.
-const maxMarkdownLine = 500
-
-func (p *Printer) diffMarkdown(diff *analysis.Diff) {
-	// In a table cell even a code span ends at a bare |.
-	code := func(text string) string { return strings.ReplaceAll(words.CodeSpan(Clean(text)), "|", `\|`) }
-	cell := func(lines []string) string {
-		const most = 40
-		if len(lines) > most {
-			lines = append(lines[:most], "and "+words.Count(len(lines)-most, "more line"))
-		}
-		for i, line := range lines {
-			lines[i] = code(words.Shorten(line, maxMarkdownLine))
-		}
-		return strings.Join(lines, "<br>")
-	}
-	var page strings.Builder
-	page.WriteString("**" + headline(diff, words.CodeSpan(Clean(diff.Revision))) + "**\n")
-	for _, path := range diff.Doubtful {
-		fmt.Fprintf(&page, "\n"+doubtNote+"\n", words.CodeSpan(Clean(p.Path(path))))
-	}
-	omitted := 0
-	for _, group := range p.groupChanges(diff) {
-		for i, row := range group.rows {
-			if page.Len() > maxMarkdownSize {
-				omitted++
-				continue
+func (p *Printer) leadText(lead []leadSection) {
+	for _, section := range lead {
+		p.Line("%s", p.paint(yellow, section.title+":"))
+		for _, item := range section.shown() {
+			p.Line("  %s", item.text())
+			if item.place() != "" {
+				p.Line("    %s", p.paint(dim, item.place()))
 			}
-			if i == 0 {
-				fmt.Fprintf(&page, "\n#### %s\n\n%s\n\n| Value | Before | After | Line |\n|---|---|---|---|\n",
-					words.Count(len(group.nodes), "node"), words.CodeSpan(Clean(words.List(group.nodes, 30))))
+			if len(item.nodes) > 0 {
+				p.Line("    %s", p.paint(dim, "on "+item.nodesText()))
 			}
-			fmt.Fprintf(&page, "| %s | %s | %s | %s |\n", code(row.what), cell(row.lines(row.before)), cell(row.lines(row.after)), code(row.cause))
 		}
+		if section.leftOut() != "" {
+			p.Line("  %s", section.leftOut())
+		}
+		p.Line("")
 	}
-	if omitted > 0 {
-		fmt.Fprintf(&page, "\nLeft out for length: %s. `k8s-pillar-ls diff` prints them all.\n", words.Count(omitted, "change"))
+}
+
+type changeJSON struct {
+	Path   string `json:"path"`
+	Before any    `json:"before"`
+	After  any    `json:"after"`
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Change string `json:"change"`
+	// Old is set when the line is that of the revision.
+	Old bool `json:"lineIsOld,omitempty"`
+}
+
+func (p *Printer) changesJSON(changes []analysis.Change) (entries []changeJSON) {
+	for _, change := range changes {
+		place := p.fileLine(change.Cause)
+		path, before, after := change.Data()
+		entries = append(entries, changeJSON{path, before, after, place.File, place.Line, change.Kind, change.CauseIsOld})
 	}
-	p.write(page.String())
+	return entries
 }
 
 func (p *Printer) diffJSON(diff *analysis.Diff) {
-	type entry struct {
-		Path   string `json:"path"`
-		Before any    `json:"before"`
-		After  any    `json:"after"`
-		File   string `json:"file"`
-		Line   int    `json:"line"`
-		Change string `json:"change"`
-		// Old is set when the line is that of the revision.
-		Old bool `json:"lineIsOld,omitempty"`
-	}
-	nodes, standIns := map[string][]entry{}, map[string][]entry{}
+	nodes, standIns := map[string][]changeJSON{}, map[string][]changeJSON{}
 	for _, node := range diff.Nodes {
 		list := nodes
 		if node.IsStandIn {
 			list = standIns
 		}
-		for _, change := range node.Changes {
-			place := p.fileLine(change.Cause)
-			path, before, after := change.Data()
-			e := entry{path, before, after, place.File, place.Line, change.Kind, change.CauseIsOld}
-			list[node.Name] = append(list[node.Name], e)
-		}
+		list[node.Name] = append(list[node.Name], p.changesJSON(node.Changes)...)
 	}
 	summary := map[string]any{"compared": diff.Compared, "stillFailing": diff.StillFailing}
 	var doubtful []string
@@ -189,5 +175,28 @@ func (p *Printer) diffJSON(diff *analysis.Diff) {
 		doubtful = append(doubtful, p.Path(path))
 		summary["notCompared"] = doubtful
 	}
-	p.JSON(map[string]any{"nodes": nodes, "standIns": standIns, "summary": summary})
+	result := map[string]any{"nodes": nodes, "standIns": standIns, "summary": summary}
+	p.addLeadJSON(result, diff)
+	p.JSON(result)
+}
+
+// addLeadJSON adds the findings and the switches, where there are any.
+func (p *Printer) addLeadJSON(result map[string]any, diff *analysis.Diff) {
+	type finding struct {
+		Rule     string `json:"rule"`
+		Severity string `json:"severity"`
+		Message  string `json:"message"`
+		fileLine
+		Nodes []string `json:"nodes"`
+	}
+	var findings []finding
+	for _, f := range diff.NewFindings {
+		findings = append(findings, finding{f.Rule, f.Severity.String(), f.Text(), p.fileLine(f.Span), orEmpty(f.Nodes())})
+		result["newFindings"] = findings
+	}
+	switches := map[string][]changeJSON{}
+	for _, node := range diff.Switches {
+		switches[node.Name] = p.changesJSON(node.Changes)
+		result["switches"] = switches
+	}
 }
