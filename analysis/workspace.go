@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -152,6 +153,9 @@ func (w *Workspace) Touch(paths []string, rescan bool) {
 
 // mayBeNews reports whether a changed file can bring or take away a model or a loose file.
 func (w *Workspace) mayBeNews(path string) bool {
+	if filepath.Base(path) == config.TopFileName {
+		return true
+	}
 	for _, project := range w.projects {
 		if project.Snapshot != nil && project.Snapshot.model.Covers(path) {
 			return false

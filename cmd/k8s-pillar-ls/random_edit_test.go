@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/rogpeppe/go-internal/txtar"
 	"go.lsp.dev/uri"
 
 	lsp "k8s-pillar-ls/internal/lspclient"
@@ -200,7 +201,10 @@ func startServer(t *testing.T, root string) *lsp.Client {
 func (s *session) run(bursts, mostSteps int, newNames ...string) {
 	s.root, s.mirror, s.unsaved = s.disk.write(s.t, s.t.TempDir()), s.t.TempDir(), files{}
 	s.everSeen = append(slices.Sorted(maps.Keys(s.disk)), newNames...)
-	s.everSeen = slices.DeleteFunc(s.everSeen, func(name string) bool { return name == "reclass-config.yml" })
+	s.everSeen = slices.DeleteFunc(s.everSeen, func(name string) bool {
+		// A fault in these leaves nothing to compare.
+		return name == "reclass-config.yml" || name[0] == '.' || strings.HasSuffix(name, ".txt") || name == untouched
+	})
 	s.client = startServer(s.t, s.root)
 	defer func() { check(s.t, s.client.Stop()) }()
 	s.requireFreshFindings()
@@ -243,5 +247,28 @@ func TestAnyEditsOfValuesGiveWhatAFreshLoadDoes(t *testing.T) {
 			}
 			s.run(12, 2, "classes/absent.yml", "nodes/n2.yml")
 		})
+	}
+}
+
+// untouched is a pillar that leaves something to check whatever becomes of the rest.
+const untouched = "untouched.sls"
+
+func TestAnyEditsOfOtherDialectsGiveWhatAFreshLoadDoes(t *testing.T) {
+	t.Parallel()
+	for name, newNames := range map[string][]string{
+		"kapitan":      {"inventory/classes/addon/c.yml", "inventory/classes/vendor/mesh.yml", "inventory/targets/new.yml"},
+		"reclass_rs":   {"inventory/classes/modes/slow.yml"},
+		"pillar_tree":  {"pillar/users/cy.sls", "pillar/optional.sls", "pillar/web.sls"},
+		"pillar_jinja": {"zone.jinja"},
+	} {
+		for seed := range 2 * *rounds {
+			t.Run(name+strconv.Itoa(seed), func(t *testing.T) {
+				s := &session{dice: newDice(seed), t: t, disk: files{untouched: "kubernetes: {}\n"}}
+				for _, file := range must(txtar.ParseFile("testdata/dialects/" + name + ".txtar"))(t).Files {
+					s.disk[file.Name] = string(file.Data)
+				}
+				s.run(6, 3, newNames...)
+			})
+		}
 	}
 }

@@ -16,7 +16,7 @@ var (
 	program = flag.String("program", "bin/k8s-pillar-ls", "the binary to time")
 	shared  = flag.String("shared", "../shared", "the folder with the lab model, grow-model and reclass-oracle")
 	peer    = flag.String("peer", ".bench/node_modules/.bin/yaml-language-server", "the language server to compare with")
-	only    = flag.String("only", "commands,shapes,editor,formulas", "the parts to run")
+	only    = flag.String("only", "commands,shapes,dialects,editor,formulas", "the parts to run")
 )
 
 func must[T any](value T, err error) T {
@@ -43,7 +43,7 @@ func main() {
 	defer os.RemoveAll(scratch)
 	made := &models{dir: scratch}
 	for part := range strings.SplitSeq(*only, ",") {
-		map[string]func(*models){"commands": timeCommands, "shapes": timeShapes, "editor": timeEditor, "formulas": timeFormulas}[part](made)
+		map[string]func(*models){"commands": timeCommands, "shapes": timeShapes, "dialects": timeDialects, "editor": timeEditor, "formulas": timeFormulas}[part](made)
 	}
 }
 

@@ -66,11 +66,19 @@ func isPillarTree(fsys source.FS, dir string) bool {
 	if !has(fsys, dir, TopFileName) {
 		return false
 	}
-	if strings.Contains(strings.ToLower(filepath.Base(dir)), "pillar") {
+	switch name := strings.ToLower(filepath.Base(dir)); {
+	case strings.Contains(name, "pillar") || HoldsPillarRoots(filepath.Dir(dir)):
 		return true
+	case slices.Contains([]string{"salt", "state", "states"}, name):
+		return false
 	}
 	files := sample(fsys, dir, IsPillarName)
 	return len(files) > 1 && !anyMatches(files, stateCall)
+}
+
+// HoldsPillarRoots reports whether each folder in a folder may be a root of pillars.
+func HoldsPillarRoots(dir string) bool {
+	return strings.TrimSuffix(filepath.Base(dir), "s") == "pillar"
 }
 
 func anyMatches(files []*source.File, pattern *regexp.Regexp) bool {

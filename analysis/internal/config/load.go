@@ -139,8 +139,10 @@ func (c *Config) read(fsys source.FS, path string) (*yamldoc.Element, error) {
 	return readMapping(fsys, path)
 }
 
-// Files returns the paths at which settings are looked for.
-func (c *Config) Files() []string { return slices.Collect(maps.Keys(c.texts)) }
+// Files returns the paths that the settings depend on.
+func (c *Config) Files() []string {
+	return append(slices.Collect(maps.Keys(c.texts)), filepath.Join(c.Root, TopFileName))
+}
 
 // Exists reports whether the root has a settings file with anything in it.
 func (c *Config) Exists() bool {

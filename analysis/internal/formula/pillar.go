@@ -85,7 +85,7 @@ func (r *reader) newCell(value reclass.Value, path *jinja.Path) *cell {
 }
 
 func (r *reader) mayLack(path *jinja.Path) bool {
-	return r.pillar.MayLackAny() && r.pillar.MayLack(path.Names()...)
+	return r.pillar.MayLackSome() && r.pillar.MayLack(path.Names()...)
 }
 
 func (c *cell) child(name string) *cell {

@@ -31,7 +31,9 @@ func (r *Resolution) Gaps() []Gap {
 			gaps = append(gaps, Gap{problem.Span, problem.Message})
 		}
 	}
-	if span := r.firstUseOfAbsentTree(); span.File != nil {
+	if span, reason := r.firstUseOfAbsentTree(); reason != "" {
+		gaps = append(gaps, Gap{span, "this is absent, since " + reason})
+	} else if span.File != nil {
 		gaps = append(gaps, Gap{span, "this class is in a tree that the checkout lacks; run git submodule update --init"})
 	}
 	if MayBeCutShort(r.Machines) {
@@ -42,11 +44,12 @@ func (r *Resolution) Gaps() []Gap {
 
 // mayHideClasses reports whether the part of a file that cannot be read may list classes.
 func (c *Content) mayHideClasses() bool {
-	if !c.Entity.IsPartial() {
+	// A pillar that is partial without a fault makes just its own nodes so.
+	if !c.Entity.IsPartial() || len(c.Entity.Problems) == 0 {
 		return false
 	}
 	text := c.Doc.File.Text
-	if c.Doc.Root == nil || c.Doc.Root.Kind != yamldoc.Map {
+	if c.Options.Engine == reclass.Plain || c.Doc.Root == nil || c.Doc.Root.Kind != yamldoc.Map {
 		return true
 	}
 	// What stands above the first fault has been read, unless the fault is in the midst of the list.
@@ -57,20 +60,21 @@ func (c *Content) mayHideClasses() bool {
 	return strings.Contains(unread, "classes")
 }
 
-func (r *Resolution) firstUseOfAbsentTree() source.Span {
+// firstUseOfAbsentTree also returns the reason for the absence, if one is known.
+func (r *Resolution) firstUseOfAbsentTree() (source.Span, string) {
 	for _, node := range r.Machines {
 		for _, include := range node.Pillar.Absent() {
 			if r.Absence(include.Name).IsTotal() {
-				return node.SpanOf(include)
+				return node.SpanOf(include), r.Absence(include.Name).Reason
 			}
 		}
 		for _, problem := range node.Pillar.Problems {
 			if problem.Kind == reclass.ClassNotFound && r.isInEmptyFolder(problem.Class) {
-				return problem.Span
+				return problem.Span, ""
 			}
 		}
 	}
-	return source.Span{}
+	return source.Span{}, ""
 }
 
 // isInEmptyFolder reports whether a class would be below a folder with nothing in it, as a submodule is before its checkout.

@@ -219,10 +219,13 @@ func (p *Pillar) mayBeSuppliedBeside(path []string) bool {
 	return t != nil || p.beside.partial
 }
 
-// MayLackAny is false if MayLack is false for every path, on a node that is not partial.
-func (p *Pillar) MayLackAny() bool { return len(p.lineage.absent) > 0 || p.beside != nil }
+// MayLackSome is false if MayLack is false for every path, on a node that is not partial.
+func (p *Pillar) MayLackSome() bool { return len(p.lineage.absent) > 0 || p.beside != nil }
 
 // ReadsBeyondItsClasses reports whether the node draws on other pillars than its own, or on a reading of its own.
 func (p *Pillar) ReadsBeyondItsClasses() bool {
 	return p.Options.Engine == Plain && (p.beside != nil || p.lineage.personal)
 }
+
+// MayLackAnything reports whether MayLack is true for every path.
+func (p *Pillar) MayLackAnything() bool { return p.IsPartial() || p.beside != nil && p.beside.partial }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s-pillar-ls/analysis/internal/config"
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/reclass"
 	"k8s-pillar-ls/analysis/internal/source"
@@ -37,7 +38,7 @@ func lacksWholeFolder(m *model.Model, name string) bool {
 
 func isInSiblingRoot(m *model.Model, relative string) bool {
 	parent := filepath.Dir(m.Config.Root)
-	if !strings.Contains(filepath.Base(parent), "pillar") {
+	if !config.HoldsPillarRoots(parent) {
 		return false
 	}
 	// What follows a wildcard is left out.

@@ -72,6 +72,9 @@ func (r *rendering) veilCiphers() {
 	})
 }
 
+// unmodelledTag matches what Salt knows and the evaluator does not.
+var unmodelledTag = regexp.MustCompile(`\{%[-+]?\s*(?:extends|profile|autoescape|print|for\b.*\brecursive)\b`)
+
 func (r *rendering) runTemplate(text model.Text, root string, defaults *yamldoc.Element) {
 	name, _ := filepath.Rel(root, text.File.Path) // root holds the file
 	template := formula.PillarTemplate{
@@ -79,6 +82,8 @@ func (r *rendering) runTemplate(text model.Text, root string, defaults *yamldoc.
 		Read: func(name string) *source.File { return text.Import(filepath.Join(root, filepath.FromSlash(name))) },
 	}
 	switch result := template.Render(); {
+	case template.Err != nil && unmodelledTag.MatchString(text.File.Text):
+		r.skip("its Jinja has a tag that is not supported")
 	case template.Err != nil:
 		r.fail(template.Err, "Salt cannot read this as Jinja: "+template.Err.Message, false)
 	case result.Err != nil && result.Err.IsUnsetName && result.Err.Span.File == text.File:

@@ -58,8 +58,8 @@ func (c *chain) blockOnOverlappingTargets() {
 			if c.blocked || !node.IsMachine() || !node.Pillar.Get(path...).Exists() || !node.Pillar.MayLack(path...) {
 				continue
 			}
-			if node.Pillar.IsPartial() {
-				c.block(node.Place, "this target has a pillar that cannot be read here, and that may override the network; migrate it by hand")
+			if node.Pillar.MayLackAnything() {
+				c.block(node.Place, "a machine of this target may get a pillar that cannot be read here, and that may override the network; migrate it by hand")
 			} else if other := c.rivalOf(node, path); other != nil {
 				c.block(node.Place, fmt.Sprintf("a machine of this target may get the network settings of %s too; migrate the two by hand", other.ID))
 			}
