@@ -71,7 +71,8 @@ type View interface {
 	FixAll() []Action
 	Overrides(offset int) []Action
 	Extractions(start, end int) []Action
-	PrepareRename(offset int) (Span, error)
+	ClassAt(offset int) (span Span, class string, err error)
+	ParameterAt(offset int) (span Span, name string, err error)
 	Rename(ctx context.Context, offset int, newName string) ([]Rewrite, error)
 }
 
@@ -82,6 +83,12 @@ func (p Project) Document(path string) *Document {
 		return nil
 	}
 	return &Document{p, file}
+}
+
+// HasPinnedNode reports whether a machine had the pinned name when the model was last checked.
+func (p Project) HasPinnedNode() bool {
+	latest := p.Snapshot.latest.Load()
+	return latest != nil && latest.Machine(p.Pinned) != nil
 }
 
 // File returns the document's text.

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -138,12 +140,23 @@ type workspaceEdit struct {
 	DocumentChanges []struct {
 		TextDocument struct{ URI uri.URI }
 		Edits        []textEdit
+		// These are for an operation on a file.
+		Kind                string
+		URI, OldURI, NewURI uri.URI
 	}
 }
 
 func (e *editor) applyEdit(edit workspaceEdit) {
 	for _, change := range edit.DocumentChanges {
-		e.applyEdit(workspaceEdit{Changes: map[uri.URI][]textEdit{change.TextDocument.URI: change.Edits}})
+		switch change.Kind {
+		case "rename":
+			// As VS Code does, it asks about the server's own moves too.
+			e.ts.Check(e.drag([]string{change.OldURI.FsPath(), change.NewURI.FsPath()}))
+		case "delete":
+			e.ts.Check(errors.Join(e.close([]string{change.URI.FsPath()}), os.Remove(change.URI.FsPath())))
+		default:
+			e.applyEdit(workspaceEdit{Changes: map[uri.URI][]textEdit{change.TextDocument.URI: change.Edits}})
+		}
 	}
 	for address, edits := range edit.Changes {
 		for _, edit := range slices.Backward(edits) {
@@ -227,4 +240,23 @@ func (e *editor) rename(args []string) error {
 	}
 	e.applyEdit(edit)
 	return e.save(nil)
+}
+
+// drag moves a file or folder as an explorer does, and saves: drag OLD NEW
+func (e *editor) drag(args []string) error {
+	var edit workspaceEdit
+	from, to := e.ts.MkAbs(args[0]), e.ts.MkAbs(args[1])
+	if err := e.client.Call("workspace/willRenameFiles", lsp.Object{"files": []any{lsp.Object{"oldUri": uri.File(from), "newUri": uri.File(to)}}}, &edit); err != nil {
+		return err
+	}
+	e.applyEdit(edit)
+	e.ts.Check(errors.Join(e.save(nil), os.MkdirAll(filepath.Dir(to), 0o755), os.Rename(from, to)))
+	for path := range e.buffers {
+		if strings.HasPrefix(path+"/", from+"/") {
+			e.ts.Check(errors.Join(e.close([]string{path}), e.open([]string{to + path[len(from):]})))
+		}
+	}
+	return e.client.Notify("workspace/didChangeWatchedFiles", lsp.Object{"changes": []any{
+		lsp.Object{"uri": uri.File(from), "type": 3}, lsp.Object{"uri": uri.File(to), "type": 1},
+	}})
 }

@@ -46,12 +46,13 @@ var editorCommands = map[string]func(*editor, []string) error{
 	"hover": (*editor).hover, "definition": locations("definition"), "references": locations("references"), "highlights": locations("documentHighlight"),
 	"complete": (*editor).complete, "accept": (*editor).accept, "hints": (*editor).hints, "lenses": (*editor).lenses, "tokens": (*editor).tokens,
 	"actions": (*editor).actions, "apply": (*editor).apply, "choose": (*editor).choose, "rename": (*editor).rename,
+	"drag": (*editor).drag,
 }
 
 const fullCapabilities = `{
 	"general": {"positionEncodings": ["utf-16"]},
 	"window": {"workDoneProgress": true, "showDocument": {"support": true}},
-	"workspace": {"workspaceEdit": {"documentChanges": true}, "inlayHint": {"refreshSupport": true}, "codeLens": {"refreshSupport": true}},
+	"workspace": {"workspaceEdit": {"documentChanges": true, "resourceOperations": ["create", "rename", "delete"]}, "inlayHint": {"refreshSupport": true}, "codeLens": {"refreshSupport": true}},
 	"textDocument": {
 		"hover": {"contentFormat": ["markdown"]},
 		"completion": {"completionItem": {"snippetSupport": true}},
@@ -62,7 +63,7 @@ const fullCapabilities = `{
 	"experimental": {"pillarStatus": true}
 }`
 
-// serve starts the server: serve [-utf8] [-bare] [-resolves] [-commands] [-choose=NODE] [FOLDER...]
+// serve starts the server: serve [-utf8] [-bare] [-resolves] [-commands] [-choose=ANSWER] [FOLDER...]
 func (e *editor) serve(args []string) (err error) {
 	capabilities, answers := fullCapabilities, map[string]any{}
 	var folders []string

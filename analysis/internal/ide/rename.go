@@ -19,24 +19,24 @@ var (
 	parameterName = regexp.MustCompile(`^\w[\w.-]*$`)
 	placeholders  = regexp.MustCompile(`<<\w+>>`)
 
-	errNoParameter = errors.New("only a parameter under _param can be renamed; formulas read the other keys by their names")
+	errNoParameter = errors.New("only a parameter under _param, or a class in an include, can be renamed; formulas read the other keys by their names")
 )
 
-// PrepareRename returns the name of the parameter at offset.
-func (v *View) PrepareRename(offset int) (source.Span, error) {
+// ParameterAt returns the name of the parameter at offset, or says why there is none to rename.
+func (v *View) ParameterAt(offset int) (span source.Span, name string, err error) {
 	t := v.targetAt(offset)
 	switch {
 	case t == nil || t.reference == nil && t.key == nil:
-		return source.Span{}, errNoParameter
+		return span, "", errNoParameter
 	case t.path == nil:
-		return source.Span{}, errors.New("this name is computed; rename the parameter where it is set")
+		return span, "", errors.New("this name is computed; rename the parameter where it is set")
 	case len(t.path) < 2 || t.path[0] != salt.Param || t.key != nil && len(t.path) > 2:
-		return source.Span{}, errNoParameter
+		return span, "", errNoParameter
 	}
-	return nameWithin(t.span, t.path[1], t.reference != nil), nil
+	return nameWithin(t.span, t.path[1], t.reference != nil), t.path[1], nil
 }
 
-// nameWithin finds a parameter's name in its key, or in a reference to it.
+// nameWithin finds a name in a key or an include, or a parameter's in a reference to it.
 func nameWithin(span source.Span, name string, isReference bool) source.Span {
 	if at := strings.Index(span.Text(), salt.Param); isReference && at >= 0 {
 		span.Start += at + len(salt.Param)
@@ -49,10 +49,11 @@ func nameWithin(span source.Span, name string, isReference bool) source.Span {
 
 // Rename renames the parameter at offset in the files that are connected with the open one. It refuses if a node would change by it.
 func (v *View) Rename(ctx context.Context, offset int, newName string) ([]source.Rewrite, error) {
-	if _, err := v.PrepareRename(offset); err != nil {
+	_, old, err := v.ParameterAt(offset)
+	if err != nil {
 		return nil, err
 	}
-	r := renaming{View: v, old: v.targetAt(offset).path[1], name: strings.TrimPrefix(newName, salt.Param+v.options().Delimiter)}
+	r := renaming{View: v, old: old, name: strings.TrimPrefix(newName, salt.Param+v.options().Delimiter)}
 	if !parameterName.MatchString(r.name) || !yamldoc.IsPlainString(r.name) {
 		return nil, fmt.Errorf("%q cannot name a parameter; use letters, digits, _ and -, and no word that YAML reads as a number or boolean", newName)
 	} else if r.name == r.old {

@@ -1,15 +1,10 @@
-local root = require('k8s_pillar_ls.root')
-
 ---@type vim.lsp.Config
 return {
   cmd = { require('k8s_pillar_ls.binary').default(), 'serve', '--stdio' },
   -- Neovim calls .sls files salt; salt-vim calls them sls.
   filetypes = { 'yaml', 'salt', 'sls' },
   root_dir = function(buffer, on_dir)
-    local may_be_pillar, folder = root.of_buffer(buffer)
-    if may_be_pillar then
-      on_dir(folder)
-    end
+    require('k8s_pillar_ls.attach').locate(buffer, on_dir)
   end,
   capabilities = { experimental = { pillarStatus = true, pillarTexts = true } },
   handlers = {

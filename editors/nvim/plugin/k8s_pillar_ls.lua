@@ -38,9 +38,17 @@ local group = vim.api.nvim_create_augroup('k8s_pillar_ls', {})
 vim.api.nvim_create_autocmd('FileType', {
   group = group,
   pattern = { 'yaml', 'salt', 'sls' },
-  callback = function(event)
-    require('k8s_pillar_ls.binary').warn_if_missing(event.buf)
+  callback = function()
+    require('k8s_pillar_ls.binary').warn_if_missing()
   end,
+})
+
+vim.api.nvim_create_autocmd({ 'BufReadPost', 'BufWritePost' }, {
+  group = group,
+  -- By then the buffer has its file type.
+  callback = vim.schedule_wrap(function(event)
+    require('k8s_pillar_ls.attach').offer(event.buf, event.event == 'BufWritePost')
+  end),
 })
 
 -- A file that was never written may be edited; one that is gone from disk may not.

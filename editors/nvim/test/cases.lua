@@ -89,6 +89,15 @@ case('the rendered pillar follows an unsaved edit and hides secrets', function(e
   lacks(editor:sees(parts.pillar, 'pod_mtu: 9000'), '1450')
 end)
 
+case('the rendered pillar says so while the config is broken', function(editor)
+  editor:open(pool)
+  editor:press(':PillarShow cmp01.prod.example.org<CR>')
+  editor:sees(parts.pillar, 'pod_mtu: 1450')
+  editor:write('.k8s-pillar-ls.yml', { 'rulez: {}' })
+  lacks(editor:sees(parts.pillar, '# Cannot render: '), '1450')
+  editor:sees(parts.status, 'not checked')
+end)
+
 case('a deployed file follows an unsaved edit and hides secrets', function(editor)
   editor:open('classes/cluster/prod/init.yml', 9, 14)
   editor:press(':PillarDeployed ctl01.prod.example.org<CR>')

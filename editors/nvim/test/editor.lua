@@ -27,7 +27,7 @@ function Editor.start(source)
     '_G.messages = {}',
     'vim.notify = function(text) table.insert(_G.messages, text) end',
     'vim.ui.select = function(items, options, choose)',
-    '  _G.picker = { labels = vim.tbl_map(options.format_item, items), choose = function(i) choose(items[i], i) end }',
+    '  _G.picker = { prompt = options.prompt, labels = vim.tbl_map(options.format_item, items), choose = function(i) choose(items[i], i) end }',
     'end',
   }, home .. '/init.lua')
   -- With no PATH, the server is the clone's and not one that is installed.

@@ -7,6 +7,8 @@ local Editor = require('editor')
 require('cases')
 require('edit_cases')
 require('disk_cases')
+require('refactor_cases')
+require('template_cases')
 
 local wanted = vim.regex('\\v' .. (vim.env.CASE or ''))
 local chosen = vim.tbl_filter(function(case)

@@ -90,6 +90,7 @@ func (c *capabilities) offer(encoding protocol.PositionEncodingKind) protocol.Se
 		},
 		Workspace: &protocol.WorkspaceOptions{
 			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: yes},
+			FileOperations:   &protocol.FileOperationOptions{WillRename: movablePaths},
 		},
 	}
 	if c.takesActionLiterals() {

@@ -83,15 +83,6 @@ func (s *server) executeCommand(params *protocol.ExecuteCommandParams) reply {
 	}
 }
 
-func (s *server) showMessage(text string) {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		lines[i] = withoutLinks.Replace(line)
-	}
-	// The space is for the editors that drop line breaks.
-	s.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: protocol.MessageTypeInfo, Message: strings.Join(lines, " \n")})
-}
-
 // planMigration returns the migration of the whole model, for the editor to preview and apply.
 func (o order) planMigration(ctx context.Context) (any, error) {
 	target := analysis.Layout(o.argument)

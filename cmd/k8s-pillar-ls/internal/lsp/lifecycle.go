@@ -100,7 +100,7 @@ func (s *server) filesChanged(paths []string, rescan bool) {
 func (s *server) reportRefusal(reason error) {
 	message := fmt.Sprintf("The system refuses to watch more files (%v), so changes on disk are noticed only every few seconds. "+
 		"On Linux, raise fs.inotify.max_user_watches and fs.inotify.max_user_instances.", reason)
-	s.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: protocol.MessageTypeWarning, Message: message})
+	s.tellUser(protocol.MessageTypeWarning, message)
 }
 
 // endWithClient ends the server once the client's process is gone, since a child of that may keep the pipe open.

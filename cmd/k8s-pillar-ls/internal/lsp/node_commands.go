@@ -54,15 +54,11 @@ func (o order) chosenNode(ctx context.Context, prompt string) (string, error) {
 	if name == "" && len(candidates) == 1 {
 		name = candidates[0]
 	} else if name == "" {
-		question := &protocol.ShowMessageRequestParams{Type: protocol.MessageTypeInfo, Message: prompt}
-		for _, id := range candidates {
-			question.Actions = append(question.Actions, protocol.MessageActionItem{Title: id})
-		}
-		var answer *protocol.MessageActionItem
-		if _, err := o.conn.Call(ctx, protocol.MethodWindowShowMessageRequest, question, &answer); err != nil || answer == nil {
+		chosen, err := o.choose(ctx, prompt, candidates...)
+		if chosen == "" {
 			return "", err
 		}
-		name = answer.Title
+		name = chosen
 	}
 	if names := namesOf(o.machines); !slices.Contains(names, name) {
 		return "", fmt.Errorf("there is no node %s%s", name, suggest.DidYouMean(suggest.Several(name, slices.Values(names))))

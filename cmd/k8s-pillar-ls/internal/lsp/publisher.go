@@ -14,9 +14,6 @@ import (
 	"k8s-pillar-ls/analysis"
 )
 
-// statusMethod tells the product's own plugins that a model was checked again or has another pinned node.
-const statusMethod = "k8s-pillar-ls/status"
-
 // A publisher keeps the client's diagnostics up to date. One goroutine does it all, for the latest state only.
 type publisher struct {
 	*server
@@ -48,11 +45,6 @@ type collection struct {
 	snapshot *analysis.Snapshot
 	open     []string
 	findings []*analysis.Finding
-}
-
-type announcement struct {
-	snapshot *analysis.Snapshot
-	pinned   string
 }
 
 func newPublisher(s *server) *publisher {
@@ -179,27 +171,4 @@ func (p *publisher) publish(current map[string][]*analysis.Finding, at positions
 		}
 	}
 	p.sent, p.sentAt, p.greeted = current, at, greeted
-}
-
-// announce asks the client to fetch again what an edit in another file, or a pin, may have changed.
-func (p *publisher) announce(projects []analysis.Project) {
-	announced, isNews := map[string]announcement{}, false
-	for _, project := range projects {
-		now := announcement{project.Snapshot, project.Pinned}
-		announced[project.Root] = now
-		if now == p.announced[project.Root] || !project.IsModel() {
-			continue
-		}
-		isNews = true
-		if p.client.Experimental.PillarStatus && project.Snapshot.IsChecked() {
-			p.notify(statusMethod, map[string]any{"root": uri.File(project.Root), "pinned": project.Pinned, "nodes": project.Snapshot.MachineCount()})
-		}
-	}
-	p.announced = announced
-	if isNews && p.client.Workspace.InlayHint.RefreshSupport {
-		p.tell(protocol.MethodWorkspaceInlayHintRefresh, nil)
-	}
-	if isNews && p.client.Workspace.CodeLens.RefreshSupport {
-		p.tell(protocol.MethodWorkspaceCodeLensRefresh, nil)
-	}
 }

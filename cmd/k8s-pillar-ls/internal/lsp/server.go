@@ -50,6 +50,8 @@ type server struct {
 	publisher *publisher
 	watcher   *watcher
 	scratch   scratchFolder
+	// lastMove is the last edit that the client got with a move in it.
+	lastMove atomic.Pointer[[]analysis.Rewrite]
 }
 
 // A handler reads a message's parameters and takes what it needs of the server's state, in the order of the messages.
@@ -217,5 +219,6 @@ var handlers = map[string]handler{
 	protocol.MethodCodeActionResolve:                  onRequest((*server).resolveCodeAction),
 	protocol.MethodTextDocumentPrepareRename:          onRequest((*server).prepareRename),
 	protocol.MethodTextDocumentRename:                 onRequest((*server).rename),
+	protocol.MethodWorkspaceWillRenameFiles:           onRequest((*server).willRenameFiles),
 	protocol.MethodWorkspaceExecuteCommand:            onRequest((*server).executeCommand),
 }

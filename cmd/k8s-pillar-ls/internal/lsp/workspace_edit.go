@@ -42,7 +42,9 @@ var operationKinds = [...]string{analysis.Modify: "", analysis.Create: "create",
 func (s *server) workspaceEdit(at positions, rewrites []analysis.Rewrite) (*workspaceEdit, error) {
 	supports := s.client.Workspace.WorkspaceEdit
 	result := new(workspaceEdit)
-	if !supports.DocumentChanges {
+	// Neovim declares the operations, which only documentChanges can hold, and not those.
+	inOrder := supports.DocumentChanges || slices.ContainsFunc(rewrites, func(r analysis.Rewrite) bool { return r.Operation != analysis.Modify })
+	if !inOrder {
 		result.Changes = map[uri.URI][]protocol.TextEdit{}
 	}
 	if s.client.Experimental.PillarTexts {
@@ -50,16 +52,24 @@ func (s *server) workspaceEdit(at positions, rewrites []analysis.Rewrite) (*work
 	}
 	for _, rewrite := range rewrites {
 		address, kind := uri.File(rewrite.File.Path), operationKinds[rewrite.Operation]
-		if kind != "" && (!supports.DocumentChanges || !slices.Contains(supports.ResourceOperations, kind)) {
+		if kind != "" && !slices.Contains(supports.ResourceOperations, kind) {
 			return nil, fmt.Errorf("this editor does not let a server %s files", kind)
 		}
 		if result.Texts != nil && rewrite.Operation != analysis.Create {
 			result.Texts[address] = digest(rewrite.File.Text)
 		}
-		if supports.DocumentChanges {
+		if inOrder {
 			result.DocumentChanges = append(result.DocumentChanges, at.documentChanges(rewrite)...)
 		} else {
 			result.Changes[address] = at.textEdits(rewrite)
+		}
+	}
+	// The moves come last, so that all includes have followed when the client asks about them.
+	for _, rewrite := range rewrites {
+		if rewrite.Operation == analysis.Move {
+			move := fileOperation{Kind: operationKinds[analysis.Move], OldURI: uri.File(rewrite.File.Path), NewURI: uri.File(rewrite.NewPath)}
+			result.DocumentChanges = append(result.DocumentChanges, move)
+			s.lastMove.Store(&rewrites)
 		}
 	}
 	return result, nil
@@ -77,9 +87,6 @@ func (p positions) documentChanges(rewrite analysis.Rewrite) (changes []any) {
 			change.TextDocument.Version = &open.version
 		}
 		changes = append(changes, change)
-	}
-	if rewrite.Operation == analysis.Move {
-		changes = append(changes, fileOperation{Kind: kind, OldURI: address, NewURI: uri.File(rewrite.NewPath)})
 	}
 	return changes
 }

@@ -26,9 +26,8 @@ function M.is_enabled()
 end
 
 ---Neovim only logs that a server is missing, which leaves the user wondering.
----@param buffer integer
-function M.warn_if_missing(buffer)
-  if not require('k8s_pillar_ls.root').of_buffer(buffer) or not M.is_enabled() then
+function M.warn_if_missing()
+  if not M.is_enabled() then
     return
   end
   local program = M.configured()

@@ -1,5 +1,6 @@
 -- Every edit of the server passes through here. It applies whole, once, and only to the texts that it was made for.
 
+local files = require('k8s_pillar_ls.files')
 local message = require('k8s_pillar_ls.message')
 
 local M = {}
@@ -28,7 +29,12 @@ end
 local function targets_of(edit)
   local edits_by_uri = vim.deepcopy(edit.changes or {})
   for _, change in ipairs(edit.documentChanges or {}) do
-    edits_by_uri[change.textDocument.uri] = change.edits
+    if change.kind == 'delete' then
+      -- Its text is checked like that of a file to edit.
+      edits_by_uri[change.uri] = {}
+    elseif not change.kind then
+      edits_by_uri[change.textDocument.uri] = change.edits
+    end
   end
   local targets = {}
   for uri, edits in vim.spairs(edits_by_uri) do
@@ -121,7 +127,7 @@ end
 ---@return boolean applied
 function M.apply(edit, encoding)
   local targets = targets_of(edit)
-  local reason = not edit.texts and 'the server is older than the plugin' or prepare(targets)
+  local reason = not edit.texts and 'the server is older than the plugin' or files.first_obstacle(edit) or prepare(targets)
   if reason then
     message.error('nothing was applied, because ' .. reason)
     return false
@@ -135,6 +141,7 @@ function M.apply(edit, encoding)
       vim.lsp.util.apply_text_edits(target.edits, target.buffer, encoding)
     end
   end
+  files.apply(edit)
   return true
 end
 

@@ -25,7 +25,7 @@ local function check_clients()
     vim.health.ok('Running for ' .. (client.root_dir or '.sls files outside any model'))
   end
   if #clients == 0 then
-    vim.health.info('Not running. It starts on a .sls file, or on a YAML file of a reclass model: :help k8s-pillar-ls-attach')
+    vim.health.info('Not running. It starts on a class, a node, a pillar or a template: :help k8s-pillar-ls-attach')
   end
 end
 

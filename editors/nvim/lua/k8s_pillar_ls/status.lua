@@ -4,6 +4,8 @@ local M = {}
 ---@field root string
 ---@field pinned string
 ---@field nodes integer
+---@field fault? string why the model cannot be checked
+---@field isGone? boolean
 
 ---By client, then by root. What a stopped client said goes with it.
 ---@type table<vim.lsp.Client, table<string, k8s_pillar_ls.Status>>
@@ -13,7 +15,7 @@ local known = setmetatable({}, { __mode = 'k' })
 ---@param status k8s_pillar_ls.Status
 function M.update(client, status)
   known[client] = known[client] or {}
-  known[client][vim.fs.normalize(vim.uri_to_fname(status.root), { expand_env = false })] = status
+  known[client][vim.fs.normalize(vim.uri_to_fname(status.root), { expand_env = false })] = not status.isGone and status or nil
   vim.cmd('redrawstatus!')
 end
 
@@ -26,7 +28,9 @@ function M.text(model)
   for folder in vim.fs.parents(path) do
     status = status or by_root[folder]
   end
-  if not status or status.nodes == 0 then
+  if status and status.fault then
+    return 'not checked'
+  elseif not status or status.nodes == 0 then
     return ''
   elseif status.pinned ~= '' then
     return vim.fn.strtrans(status.pinned)
