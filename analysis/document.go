@@ -20,12 +20,16 @@ type (
 	Hover = ide.Hover
 	// A Markup spells a hover for one kind of client.
 	Markup = ide.Markup
+	// An Includer is a file that names a class.
+	Includer = ide.Includer
 	// An InlayHint is a label at an offset.
 	InlayHint = ide.InlayHint
 	// An Occurrence is a place that sets or uses a name.
 	Occurrence = ide.Occurrence
 	// A Symbol is a class, a node or a key.
 	Symbol = ide.Symbol
+	// SymbolKind says what a symbol is.
+	SymbolKind = ide.SymbolKind
 	// A Token is a span to colour.
 	Token = ide.Token
 )
@@ -60,8 +64,7 @@ type Document struct {
 
 // A View answers questions about a document from the checked model.
 type View interface {
-	Hover(offset int, markup Markup) *Hover
-	Definition(offset int) (origin Span, places []Span)
+	Guide
 	Occurrences(offset int, everywhere bool) []Occurrence
 	Complete(offset int) *Completions
 	InlayHints(ctx context.Context, start, end int) []InlayHint
@@ -71,6 +74,8 @@ type View interface {
 	FixAll() []Action
 	Overrides(offset int) []Action
 	Extractions(start, end int) []Action
+	FilesAt(offset int) []Symbol
+	Includers() []Includer
 	ClassAt(offset int) (span Span, class string, err error)
 	ParameterAt(offset int) (span Span, name string, err error)
 	Rename(ctx context.Context, offset int, newName string) ([]Rewrite, error)
@@ -99,6 +104,23 @@ func (d *Document) Tokens() []Token { return ide.Tokens(d.file.Content()) }
 
 // Outline returns the tree of the document's keys.
 func (d *Document) Outline() []Symbol { return ide.Outline(d.file.Content()) }
+
+// Includes returns the classes that the document itself lists, in order.
+func (d *Document) Includes(ctx context.Context) ([]*Include, error) {
+	result, err := d.project.Snapshot.check(ctx, nil)
+	if err != nil || d.file.Role == model.LooseFile {
+		return nil, err
+	}
+	name := d.file.Path
+	if nodes := result.Including(d.file.Path); d.file.Role == model.NodeFile && len(nodes) > 0 {
+		name = nodes[0].ID
+	}
+	graph, _, err := d.project.Snapshot.Graph(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	return graph.Root.Includes, nil
+}
 
 // View waits until the model is checked.
 func (d *Document) View(ctx context.Context) (View, error) {

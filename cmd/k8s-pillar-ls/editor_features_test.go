@@ -260,3 +260,29 @@ func (e *editor) drag(args []string) error {
 		lsp.Object{"uri": uri.File(from), "type": 3}, lsp.Object{"uri": uri.File(to), "type": 1},
 	}})
 }
+
+// calls prints each item of the call hierarchy at the cursor, with those that call it and that it calls: calls FILE TEXT
+func (e *editor) calls(args []string) error {
+	type item struct {
+		Name string  `json:"name"`
+		URI  uri.URI `json:"uri"`
+	}
+	var items []item
+	err := e.client.Call("textDocument/prepareCallHierarchy", e.at(args), &items)
+	for _, own := range items {
+		var incoming, outgoing []struct {
+			From, To   item
+			FromRanges []lsp.Range
+		}
+		params := lsp.Object{"item": own}
+		err = errors.Join(err, e.client.Call("callHierarchy/incomingCalls", params, &incoming), e.client.Call("callHierarchy/outgoingCalls", params, &outgoing))
+		e.printf("%s", own.Name)
+		for _, call := range incoming {
+			e.printf("  from %s at %s", call.From.Name, e.describe(call.From.URI.FsPath(), call.FromRanges[0]))
+		}
+		for _, call := range outgoing {
+			e.printf("  to %s at %s", call.To.Name, e.describe(own.URI.FsPath(), call.FromRanges[0]))
+		}
+	}
+	return err
+}

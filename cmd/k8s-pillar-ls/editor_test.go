@@ -46,7 +46,7 @@ var editorCommands = map[string]func(*editor, []string) error{
 	"hover": (*editor).hover, "definition": locations("definition"), "references": locations("references"), "highlights": locations("documentHighlight"),
 	"complete": (*editor).complete, "accept": (*editor).accept, "hints": (*editor).hints, "lenses": (*editor).lenses, "tokens": (*editor).tokens,
 	"actions": (*editor).actions, "apply": (*editor).apply, "choose": (*editor).choose, "rename": (*editor).rename,
-	"drag": (*editor).drag,
+	"drag": (*editor).drag, "calls": (*editor).calls,
 }
 
 const fullCapabilities = `{

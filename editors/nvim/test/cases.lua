@@ -24,6 +24,15 @@ case('definition goes to the line that wins', function(editor)
   editor:sees(parts.place, 'classes/system/kubernetes/defaults.yml:3')
 end)
 
+case('the call hierarchy lists who includes a class, and what it includes', function(editor)
+  local quickfix = "vim.tbl_map(function(item) return vim.fn.bufname(item.bufnr) .. ':' .. item.lnum .. ' ' .. item.text end, vim.fn.getqflist())"
+  editor:open(pool, 5)
+  editor:lua('vim.lsp.buf.incoming_calls()')
+  editor:sees(quickfix, edge_compute .. ':2 cluster.edge.kubernetes.compute')
+  editor:lua('vim.cmd.cclose(); vim.lsp.buf.outgoing_calls()')
+  editor:sees(quickfix, ' system.kubernetes.defaults')
+end)
+
 case('completion offers the CNIs that are not listed', function(editor)
   editor:open(pool, 8, 9)
   editor:press('Ccnis: [calico, ]<Left><C-x><C-o>')

@@ -3,20 +3,46 @@
 import { createHash } from "node:crypto";
 import { constants } from "node:fs";
 import { access, readFile, stat } from "node:fs/promises";
+import { dirname } from "node:path";
 import { Range, TextEdit, Uri, workspace, WorkspaceEdit, type TextDocument } from "vscode";
-import { TextDocumentEdit, type TextEdit as ServerTextEdit } from "vscode-languageclient/node";
+import { CreateFile, DeleteFile, RenameFile, TextDocumentEdit, type TextEdit as ServerTextEdit } from "vscode-languageclient/node";
 import type { ServerEdit } from "./protocol";
 
 interface Target {
   uri: Uri;
   digest: string;
-  edits: TextEdit[];
+  /** Undefined for a file that is to be deleted. */
+  edits?: TextEdit[];
+}
+
+interface Move {
+  from: Uri;
+  to: Uri;
+}
+
+/** What an edit has been let through to do. */
+export interface Passage {
+  edited: Uri[];
+  moved: Uri[];
+  /** Set if the user moves the files, and the edit only follows. */
+  isInExplorer: boolean;
 }
 
 const anyWritePermission = 0o222;
 
 /** Settles when the edits that came earlier are applied or refused. */
 let earlier: Promise<unknown> = Promise.resolve();
+
+let last: Passage = { edited: [], moved: [], isInExplorer: false };
+const everEdited = new Set<string>();
+
+export function lastEdit(): Passage {
+  return last;
+}
+
+export function wasEdited(uri: Uri): boolean {
+  return everEdited.has(uri.toString());
+}
 
 /** Applies the edit and returns it, or throws the reason why not. */
 export function applyEdit(serverEdit: ServerEdit): Promise<WorkspaceEdit> {
@@ -34,11 +60,22 @@ export function checkEdit(serverEdit: ServerEdit): Promise<WorkspaceEdit> {
   return whenChecked(serverEdit, (edit) => Promise.resolve(edit));
 }
 
+/** Is checkEdit for the edit that goes with the user's own move of some files. */
+export async function checkFollowingEdit(serverEdit: ServerEdit, moved: Uri[]): Promise<WorkspaceEdit> {
+  const edit = await checkEdit(serverEdit);
+  last = { ...last, moved, isInExplorer: true };
+  return edit;
+}
+
 function whenChecked(serverEdit: ServerEdit, use: (edit: WorkspaceEdit) => Promise<WorkspaceEdit>): Promise<WorkspaceEdit> {
   const result = earlier.then(async () => {
     const targets = targetsOf(serverEdit);
     for (const target of targets) {
       await checkFile(target);
+    }
+    const moves = movesOf(serverEdit);
+    for (const move of moves) {
+      await checkMove(move);
     }
     // Only an open document has a version.
     await Promise.all(targets.map(async ({ uri }) => workspace.openTextDocument(uri)));
@@ -47,8 +84,17 @@ function whenChecked(serverEdit: ServerEdit, use: (edit: WorkspaceEdit) => Promi
     const edit = new WorkspaceEdit();
     for (const target of targets) {
       checkText(target, documentOf(target)?.getText());
-      edit.set(target.uri, target.edits);
+      if (target.edits) {
+        edit.set(target.uri, target.edits);
+      } else {
+        edit.deleteFile(target.uri);
+      }
+      everEdited.add(target.uri.toString());
     }
+    for (const { from, to } of moves) {
+      edit.renameFile(from, to);
+    }
+    last = { edited: targets.map(({ uri }) => uri), moved: moves.map(({ from }) => from), isInExplorer: false };
     return use(edit);
   });
   earlier = result.catch(() => undefined);
@@ -56,17 +102,26 @@ function whenChecked(serverEdit: ServerEdit, use: (edit: WorkspaceEdit) => Promi
 }
 
 function targetsOf({ documentChanges = [], texts }: ServerEdit): Target[] {
-  return documentChanges.map((change) => {
-    if (!TextDocumentEdit.is(change)) {
-      throw refusal("the edit creates, moves or deletes a file");
-    }
-    const digest = texts?.[change.textDocument.uri];
+  const targetAt = (uri: string, edits?: TextEdit[]): Target => {
+    const digest = texts?.[uri];
     if (!digest) {
       throw refusal("the server is older than the extension");
     }
-    const edits = (change.edits as ServerTextEdit[]).map(asTextEdit);
-    return { uri: Uri.parse(change.textDocument.uri), digest, edits };
+    return { uri: Uri.parse(uri), digest, edits };
+  };
+  return documentChanges.flatMap((change) => {
+    if (CreateFile.is(change)) {
+      throw refusal("the edit creates a file");
+    }
+    if (TextDocumentEdit.is(change)) {
+      return targetAt(change.textDocument.uri, (change.edits as ServerTextEdit[]).map(asTextEdit));
+    }
+    return DeleteFile.is(change) ? targetAt(change.uri) : [];
   });
+}
+
+function movesOf({ documentChanges = [] }: ServerEdit): Move[] {
+  return documentChanges.filter((change) => RenameFile.is(change)).map(({ oldUri, newUri }) => ({ from: Uri.parse(oldUri), to: Uri.parse(newUri) }));
 }
 
 function asTextEdit({ range: { start, end }, newText }: ServerTextEdit): TextEdit {
@@ -87,6 +142,27 @@ async function checkFile(target: Target): Promise<void> {
   if (!documentOf(target)?.isDirty) {
     checkText(target, await readFile(file, "utf8"));
   }
+}
+
+async function checkMove({ from, to }: Move): Promise<void> {
+  if (!(await exists(from.fsPath))) {
+    throw refusal(`${nameOf({ uri: from })} is no longer on disk`);
+  }
+  if (await exists(to.fsPath)) {
+    throw refusal(`${nameOf({ uri: to })} exists already`);
+  }
+  if (!(await mayWriteBeside(from.fsPath)) || !(await mayWriteBeside(to.fsPath))) {
+    throw refusal(`${nameOf({ uri: from })} would move out of or into a read-only folder`);
+  }
+}
+
+async function exists(file: string): Promise<boolean> {
+  return (await stat(file).catch(() => undefined)) !== undefined;
+}
+
+async function mayWriteBeside(file: string): Promise<boolean> {
+  const folder = dirname(file);
+  return (await exists(folder)) ? mayWrite(folder) : mayWriteBeside(folder);
 }
 
 function mayWrite(file: string): Promise<boolean> {
@@ -111,7 +187,7 @@ function documentOf({ uri }: Target): TextDocument | undefined {
   return workspace.textDocuments.find((document) => document.uri.toString() === uri.toString());
 }
 
-function nameOf({ uri }: Target): string {
+function nameOf({ uri }: Pick<Target, "uri">): string {
   return workspace.asRelativePath(uri);
 }
 

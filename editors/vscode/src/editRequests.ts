@@ -1,15 +1,16 @@
-// Leads the edits of code actions and rename to the guard. The language client would drop their digests.
+// Leads the edits of code actions, rename and moved files to the guard. The language client would drop their digests.
 
-import { commands } from "vscode";
+import { commands, window } from "vscode";
 import {
   CodeActionRequest,
   CodeActionResolveRequest,
   RenameRequest,
+  WillRenameFilesRequest,
   type CodeAction as ServerAction,
   type LanguageClient,
   type Middleware,
 } from "vscode-languageclient/node";
-import { applyEdit, checkEdit } from "./editGuard";
+import { applyEdit, checkEdit, checkFollowingEdit } from "./editGuard";
 import { messageOf, plain } from "./text";
 
 export const runActionCommand = "k8sPillar.runAction";
@@ -44,6 +45,20 @@ export function editMiddleware(currentClient: () => LanguageClient): Middleware 
       } catch (error) {
         throw new Error(plain(`Pillar: ${messageOf(error)}`), { cause: error });
       }
+    },
+
+    workspace: {
+      async willRenameFiles(event) {
+        const client = currentClient();
+        try {
+          const edit = await client.sendRequest(WillRenameFilesRequest.type, client.code2ProtocolConverter.asWillRenameFilesParams(event), event.token);
+          return edit && (await checkFollowingEdit(edit, event.files.map(({ oldUri }) => oldUri)));
+        } catch (error) {
+          // VS Code moves the files all the same.
+          void window.showWarningMessage(plain(`Pillar: the includes do not follow, so you may want to undo this move: ${messageOf(error)}`));
+          return undefined;
+        }
+      },
     },
   };
 }

@@ -1,17 +1,22 @@
-import { commands, Uri, window, workspace, type ExtensionContext, type TextDocument } from "vscode";
+import { commands, languages, Uri, window, workspace, type ExtensionContext } from "vscode";
 import type { CodeAction } from "vscode-languageclient/node";
-import { pathSetting } from "./binary";
 import { runAction, runActionCommand } from "./editRequests";
+import { finishMoves } from "./fileMoves";
 import { Migration } from "./migration";
 import { Models } from "./models";
 import { pinNode } from "./nodePicker";
-import { PillarView } from "./pillarView";
+import { NodeRow, showNodeTree } from "./nodeTree";
+import { PillarFiles } from "./pillarFiles";
+import { showDeployed, showPillar } from "./pillarView";
+import { keepPins } from "./pins";
 import { serverName } from "./protocol";
-import { isInModel, mayBePillar } from "./scope";
 import { Server } from "./server";
+import { startWhenNeeded } from "./startup";
 import { showStatusBar } from "./statusBar";
 import { summaryScheme, SummaryView } from "./summaryView";
+import { sendTemplates } from "./templates";
 import { messageOf, plain } from "./text";
+import { reportUnsavedUndo } from "./unsavedEdits";
 import { migrationScheme, pillarScheme } from "./views";
 
 let activeServer: Server | undefined;
@@ -19,7 +24,6 @@ let activeServer: Server | undefined;
 export function activate(context: ExtensionContext): void {
   const server = (activeServer = new Server(context.extensionPath));
   const models = new Models(server);
-  const pillar = new PillarView(server);
   const migration = new Migration(server);
   const summary = new SummaryView();
 
@@ -27,24 +31,30 @@ export function activate(context: ExtensionContext): void {
     server.interceptors.set(`${serverName}.${name}`, reportingErrors(action));
   };
   intercept("pinNode", (uri, node) => pinNode(server, Uri.parse(uri), node));
-  intercept("showPillar", (uri) => pillar.show(Uri.parse(uri)));
+  intercept("showPillar", (uri) => showPillar(server, Uri.parse(uri)));
   intercept("showMessage", (text) => {
     // VS Code counts the quick fix as under way until its command ends, so this must not wait for the user.
     void summary.show(text);
     return Promise.resolve();
   });
 
-  const onSubject = (action: (subject: Uri) => Promise<void>) => async (): Promise<void> => {
+  /** A button of the side view names its node. */
+  const onSubject = (action: (subject: Uri, node?: string) => Promise<void>) => async (row?: unknown): Promise<void> => {
+    if (row instanceof NodeRow) {
+      return action(row.root, row.node);
+    }
     const subject = await models.subject();
     if (subject) {
       await action(subject);
     }
   };
+  const pin = onSubject((subject, node) => pinNode(server, subject, node));
   const actions: Record<string, (uri?: Uri) => Promise<void> | void> = {
-    pickNode: onSubject((subject) => pinNode(server, subject)),
+    pickNode: pin,
+    pinThisNode: pin,
     unpinNode: onSubject((subject) => pinNode(server, subject, "")),
-    showPillar: onSubject((subject) => pillar.show(subject)),
-    showDeployed: onSubject((subject) => pillar.showDeployed(subject)),
+    showPillar: onSubject((subject, node) => showPillar(server, subject, node)),
+    showDeployed: onSubject((subject, node) => showDeployed(server, subject, node)),
     migrate: onSubject((subject) => migration.start(subject)),
     applyMigration: (uri = window.activeTextEditor?.document.uri) => (uri?.scheme === migrationScheme ? migration.apply(uri) : undefined),
     restart: () => server.restart(),
@@ -56,7 +66,12 @@ export function activate(context: ExtensionContext): void {
   context.subscriptions.push(
     server.log,
     showStatusBar(server, models),
-    workspace.registerTextDocumentContentProvider(pillarScheme, pillar),
+    showNodeTree(server, models),
+    keepPins(server, models, context.workspaceState),
+    reportUnsavedUndo(),
+    finishMoves(),
+    workspace.registerFileSystemProvider(pillarScheme, new PillarFiles(server), { isReadonly: true, isCaseSensitive: true }),
+    languages.registerCodeLensProvider({ scheme: migrationScheme }, migration),
     workspace.registerTextDocumentContentProvider(migrationScheme, migration),
     workspace.registerTextDocumentContentProvider(summaryScheme, summary),
     commands.registerCommand(
@@ -64,32 +79,13 @@ export function activate(context: ExtensionContext): void {
       reportingErrors(async (action: CodeAction) => runAction(await server.running(), action)),
     ),
     ...Object.entries(actions).map(([name, action]) => commands.registerCommand(`k8sPillar.${name}`, reportingErrors(action))),
+    sendTemplates(server, models),
+    startWhenNeeded(server),
   );
-  startWhenNeeded(server, context);
 }
 
 export async function deactivate(): Promise<void> {
   await activeServer?.stop();
-}
-
-function startWhenNeeded(server: Server, context: ExtensionContext): void {
-  const startFor = (document: TextDocument): void => {
-    if (server.health === "stopped" && mayBePillar(document)) {
-      void server.start();
-    }
-  };
-  context.subscriptions.push(
-    workspace.onDidOpenTextDocument(startFor),
-    workspace.onDidChangeConfiguration((change) => {
-      if (change.affectsConfiguration(pathSetting) && server.health !== "stopped") {
-        void server.restart();
-      }
-    }),
-  );
-  if (workspace.workspaceFolders?.some(({ uri }) => isInModel(uri.fsPath))) {
-    void server.start();
-  }
-  workspace.textDocuments.forEach(startFor);
 }
 
 /** The server's errors quote the model, and VS Code would show them with links. */

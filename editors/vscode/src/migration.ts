@@ -1,8 +1,21 @@
-import { EventEmitter, TabInputText, Uri, window, workspace, type TextDocumentContentProvider, type WorkspaceEdit } from "vscode";
+import {
+  CodeLens,
+  EventEmitter,
+  Range,
+  TabInputText,
+  Uri,
+  window,
+  workspace,
+  type CodeLensProvider,
+  type TextDocument,
+  type TextDocumentContentProvider,
+  type WorkspaceEdit,
+} from "vscode";
 import { applyEdit } from "./editGuard";
 import type { Layout, MigrationPlan } from "./protocol";
 import type { Server } from "./server";
 import { count, messageOf, plain, wrap } from "./text";
+import { save } from "./unsavedEdits";
 import { migrationScheme, viewOf, viewUri } from "./views";
 
 const layouts = [
@@ -16,7 +29,7 @@ const automatic = { label: "Automatic", detail: "The layout that the config, the
  * The migration of a whole model. The preview is a plain diff, since the refactoring preview of VS Code lets the user
  * apply a part of an edit, and only the whole is verified.
  */
-export class Migration implements TextDocumentContentProvider {
+export class Migration implements TextDocumentContentProvider, CodeLensProvider {
   private readonly previews = new Map<string, MigrationPlan>();
   private readonly applying = new Set<string>();
   private readonly changes = new EventEmitter<Uri>();
@@ -33,7 +46,8 @@ export class Migration implements TextDocumentContentProvider {
   }
 
   /** Applies the plan that a preview shows, provided that it is still the plan. A double click counts once. */
-  async apply(uri: Uri, shown = this.previews.get(uri.toString())): Promise<void> {
+  async apply(uri: Uri): Promise<void> {
+    const shown = this.previews.get(uri.toString());
     if (this.applying.has(uri.toString())) {
       return;
     }
@@ -52,13 +66,25 @@ export class Migration implements TextDocumentContentProvider {
     if (edit) {
       await offerToSave(edit);
     } else {
-      await this.preview(uri, plan, "The model has changed since the preview, so nothing was applied. ");
+      void window.showWarningMessage("The model has changed since the preview, so nothing was applied. This is the new preview.");
+      await this.preview(uri, plan);
     }
   }
 
   provideTextDocumentContent(uri: Uri): string {
     const plan = this.previews.get(uri.toString());
     return plan ? textOf(plan) : '# This preview has expired. Run "Pillar: Migrate the Model" again.\n';
+  }
+
+  /** The offer stands in the preview, since a notification would outlast it. */
+  provideCodeLenses({ uri }: TextDocument): CodeLens[] {
+    const plan = this.previews.get(uri.toString());
+    if (!plan?.files) {
+      return [];
+    }
+    const caution = plan.complete ? "" : " (it is incomplete: the lines below say what remains)";
+    const title = `$(check) Apply this migration to ${count(plan.files, "file")}${caution}`;
+    return [new CodeLens(new Range(0, 0, 0, 0), { title, command: "k8sPillar.applyMigration", arguments: [uri] })];
   }
 
   private async startWith(root: Uri, layout: Layout): Promise<void> {
@@ -89,7 +115,7 @@ export class Migration implements TextDocumentContentProvider {
     return this.server.execute("planMigration", root, topic as Layout);
   }
 
-  private async preview(uri: Uri, plan: MigrationPlan, preface = ""): Promise<void> {
+  private async preview(uri: Uri, plan: MigrationPlan): Promise<void> {
     this.previews.set(uri.toString(), plan);
     this.changes.fire(uri);
     if (plan.files === 0 && plan.complete) {
@@ -99,14 +125,6 @@ export class Migration implements TextDocumentContentProvider {
     await window.showTextDocument(uri, { preview: false });
     if (plan.files === 0) {
       void window.showWarningMessage("Nothing can be migrated safely. The preview says why.");
-      return;
-    }
-    const question = `${preface}Apply this migration to ${count(plan.files, "file")}?`;
-    const answer = plan.complete
-      ? window.showInformationMessage(question, "Apply")
-      : window.showWarningMessage(`${question} It is incomplete: the top of the preview says what remains.`, "Apply");
-    if (await answer) {
-      await this.apply(uri, plan);
     }
   }
 }
@@ -122,7 +140,7 @@ async function offerToSave(edit: WorkspaceEdit): Promise<void> {
   if (unsaved.length === 0) {
     void window.showInformationMessage(`Migrated and saved ${count(edit.size, "file")}.`);
   } else if (await window.showInformationMessage(`Migrated ${count(edit.size, "file")}, not saved yet.`, "Save")) {
-    await Promise.all(unsaved.map((document) => Promise.resolve(document.save())));
+    await save(unsaved);
   }
 }
 

@@ -7,7 +7,7 @@ interface NodeItem extends QuickPickItem {
   node?: string;
 }
 
-const origins: Record<ModelNode["origin"], string> = {
+export const origins: Record<string, string> = {
   file: "node file",
   master: "Salt master",
   storage: "reclass:storage",

@@ -1,14 +1,22 @@
 // What the server adds to the language server protocol.
 
-import { NotificationType, type WorkspaceEdit } from "vscode-languageclient/node";
+import { NotificationType, type Location, type WorkspaceEdit } from "vscode-languageclient/node";
 
 export const serverName = "k8s-pillar-ls";
 
 export interface ModelNode {
   name: string;
-  origin: "file" | "master" | "storage" | "mapping";
+  origin: string;
   cluster: string;
   includesFile: boolean;
+  /** Where its file or entry is. */
+  place: Location;
+}
+
+export interface MergedClass {
+  name: string;
+  uri: string;
+  includedBy: string;
 }
 
 export interface NodeList {
@@ -36,6 +44,7 @@ export interface MigrationPlan {
 /** The server's commands, less their prefix. Each takes the URI of a file or folder of the model, then these arguments. */
 export interface Commands {
   listNodes: { arguments: []; result: NodeList };
+  listClasses: { arguments: [node: string]; result: { classes: MergedClass[] } };
   pinNode: { arguments: [node: string]; result: null };
   renderNode: { arguments: [node: string]; result: { node: string; text: string } };
   listDeployed: { arguments: [node: string]; result: { files: string[] } };
@@ -47,6 +56,11 @@ export interface ModelStatus {
   root: string;
   pinned: string;
   nodes: number;
+  /** A pinned name that no node has now. */
+  idlePin?: string;
+  /** Why the model cannot be checked. */
+  fault?: string;
+  isGone?: boolean;
 }
 
 export const statusNotification = new NotificationType<ModelStatus>(`${serverName}/status`);

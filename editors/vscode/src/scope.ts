@@ -1,8 +1,7 @@
-// Which files are worth starting the server for. The server decides which of them are pillars.
+// Which documents are worth asking the server about. The server decides which of them are its business.
 
-import { existsSync } from "node:fs";
 import * as path from "node:path";
-import { languages, type TextDocument } from "vscode";
+import { languages, Range, type TextDocument } from "vscode";
 
 // By name as well as by language, since other extensions claim these files for languages of their own.
 export const documentSelector = [
@@ -10,16 +9,15 @@ export const documentSelector = [
   { scheme: "file", pattern: "**/*.{yml,yaml,sls}" },
 ];
 
-const rootMarkers = ["classes", "reclass-config.yml", ".k8s-pillar-ls.yml"];
+const linesToSearch = 500;
 
-export function isInModel(folder: string): boolean {
-  const parent = path.dirname(folder);
-  return rootMarkers.some((marker) => existsSync(path.join(folder, marker))) || (parent !== folder && isInModel(parent));
+export function isYaml(document: TextDocument): boolean {
+  return languages.match(documentSelector, document) > 0;
 }
 
-export function mayBePillar(document: TextDocument): boolean {
-  const file = document.uri.fsPath;
-  return languages.match(documentSelector, document) > 0 && (file.endsWith(".sls") || isInModel(path.dirname(file)));
+/** A formula's template may have any name and language. */
+export function hasJinjaTag(document: TextDocument): boolean {
+  return document.uri.scheme === "file" && /\{[{%]/.test(document.getText(new Range(0, 0, linesToSearch, 0)));
 }
 
 export function isWithin(folder: string, file: string): boolean {

@@ -1,3 +1,5 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
 import { commands, EventEmitter, window, type Uri } from "vscode";
 import {
   CloseAction,
@@ -79,6 +81,13 @@ export class Server {
     const client = await this.running();
     const params = { command: `${serverName}.${name}`, arguments: [subject.toString(), ...args] };
     return (await client.sendRequest(ExecuteCommandRequest.type, params)) as Commands[Name]["result"];
+  }
+
+  /** Asks the binary, without starting the server, whether a file or folder is its business. */
+  async knows(path: string, beside: Uri[] = []): Promise<boolean> {
+    const args = ["serve", "--locate", path, ...beside.flatMap((root) => ["--beside", root.fsPath])];
+    const { stdout } = await promisify(execFile)(await findBinary(this.extensionPath), args);
+    return JSON.parse(stdout) !== null;
   }
 
   async running(): Promise<LanguageClient> {

@@ -5,7 +5,9 @@ import type { CodeServer } from "./codeServer";
 import { diskCases } from "./diskCases";
 import { editCases, editSettings } from "./editCases";
 import { eventually } from "./eventually";
+import { refactorCases } from "./refactorCases";
 import { edgeCompute, master, pool, Site } from "./site";
+import { viewCases } from "./viewCases";
 import { parts, type Cases, type Workbench } from "./workbench";
 
 const prod = "classes/cluster/prod/init.yml";
@@ -21,12 +23,7 @@ export function prepare(vscode: CodeServer): void {
 
 async function pin(workbench: Workbench, node: string): Promise<void> {
   await workbench.find(parts.status, /node|example/).click();
-  await workbench.find(parts.choices, node).click();
-}
-
-async function hoverShows(workbench: Workbench, pattern: RegExp): Promise<void> {
-  await workbench.command("Show or Focus Hover");
-  await workbench.sees(parts.hover, pattern);
+  await workbench.find(parts.choices, new RegExp(`^${node}`)).click();
 }
 
 async function crash(vscode: CodeServer): Promise<void> {
@@ -48,12 +45,12 @@ export const cases: Cases = {
   async "a diagnostic marks engine"(workbench) {
     await workbench.open(pool, 8, 11);
     await workbench.find(".squiggly-warning").waitFor();
-    await hoverShows(workbench, /engine is deprecated[^]*deprecated-engine/);
+    await workbench.hoverShows(/engine is deprecated[^]*deprecated-engine/);
   },
 
   async "hover gives the value on each group of nodes, and links to its line"(workbench) {
     await workbench.open(pool, 12, 27);
-    await hoverShows(workbench, /1450[^]*1500/);
+    await workbench.hoverShows(/1450[^]*1500/);
     await workbench.find(`${parts.hover} a`, "prod/init.yml").click();
     await workbench.sees(parts.editor, /cluster_name: prod/);
     await workbench.sees(parts.cursor, /Ln 9,/);
@@ -134,6 +131,8 @@ export const cases: Cases = {
     await workbench.sees(parts.sideEditor, /mtu=9000/);
   },
 
+  ...viewCases,
+
   async "a .sls file is checked, whichever language claims it"(workbench, vscode) {
     vscode.write("../own.sls", plainPillar);
     vscode.write("../claimed.sls", plainPillar);
@@ -141,16 +140,14 @@ export const cases: Cases = {
       await workbench.open(`../${file}`, 4, 16);
       await workbench.sees('[id="status.editor.mode"]', language);
       await workbench.find(".squiggly-error").waitFor();
-      await hoverShows(workbench, /unknown-cni/);
+      await workbench.hoverShows(/unknown-cni/);
       await workbench.press("Escape");
     }
   },
 
   async "rename changes and saves files that are not open"(workbench, vscode) {
     await workbench.open(pool, 10, 40);
-    await workbench.press("F2");
-    await workbench.find(".rename-box input").fill("image_registry");
-    await workbench.press("Enter");
+    await workbench.rename("image_registry");
     await eventually(() => {
       assert.match(vscode.read("classes/system/kubernetes/defaults.yml"), / image_registry: registry\.example\.org/);
       assert.match(vscode.read(pool), /\$\{_param:image_registry\}\/calico\/cni/);
@@ -190,17 +187,20 @@ export const cases: Cases = {
 
     await workbench.open(master);
     await workbench.type("# moves every line down\n");
-    await workbench.answer(/Apply this migration/, "Apply");
+    await workbench.find(".tab", "Migration.diff").click();
+    await workbench.find(`${parts.lenses} a`, "Apply this migration to 4 files").click();
     await workbench.sees(parts.notifications, /has changed since the preview/);
     assert.equal(vscode.read(master), before);
 
     await workbench.find(parts.tick).click();
     await workbench.sees(parts.notifications, /Migrated and saved 4 files/);
+    await workbench.seesNo("body", /Apply this migration/);
     assert.match(vscode.read(master), /^# moves every line down\n[^]*calico:\n +enabled: true/);
     assert.match(vscode.read(edgeCompute), /calico:\n +enabled: false/);
   },
 
   ...editCases,
+  ...refactorCases,
   ...diskCases,
 
   async "a crash keeps the pin, and the third gives the remedy"(workbench, vscode) {
@@ -219,6 +219,17 @@ export const cases: Cases = {
     await crash(vscode);
     await workbench.answer(/crashed 3 times/, "Restart");
     await workbench.sees(parts.status, /ctl01\.edge/);
+  },
+
+  async "a reload keeps the pin and the pillar's tab"(workbench) {
+    await workbench.open(pool);
+    await pin(workbench, "ctl01.edge.example.org");
+    await workbench.sees(parts.status, /ctl01\.edge/);
+    await workbench.command("Pillar: Show Rendered Pillar");
+    await workbench.sees(parts.sideEditor, /cluster_name: edge/);
+    await workbench.reload();
+    await workbench.sees(parts.status, /ctl01\.edge/);
+    await workbench.sees(parts.sideEditor, /cluster_name: edge/);
   },
 
   async "a restart replaces the server"(workbench, vscode) {

@@ -22,9 +22,7 @@ async function offerMigration(workbench: Workbench, site: Site): Promise<void> {
 
 async function renameRegistry(workbench: Workbench, site: Site): Promise<void> {
   await workbench.open(site.inWorkspace(pool), 10, 40);
-  await workbench.press("F2");
-  await workbench.find(".rename-box input").fill("image_registry");
-  await workbench.press("Enter");
+  await workbench.rename("image_registry");
 }
 
 async function assertUntouched(workbench: Workbench, site: Site, before: Record<string, string>): Promise<void> {
@@ -50,7 +48,7 @@ export const editCases: Cases = {
     await workbench.open(twice.inWorkspace(defaults));
     await workbench.command("Pillar: Migrate the Model");
     await workbench.choose("enabled");
-    await workbench.sees(parts.notifications, /nothing to migrate|Apply this|Nothing can be/);
+    await workbench.sees(parts.notifications, /nothing to migrate|Nothing can be/);
     await assertUntouched(workbench, twice, once.texts());
     assert.doesNotMatch(await workbench.text(parts.notifications), /nothing was applied/i);
   },
@@ -105,6 +103,21 @@ export const editCases: Cases = {
     await workbench.find(parts.tick).click();
     await workbench.sees(parts.notifications, /nothing was applied, because \S*compute\.yml is read-only/);
     await assertUntouched(workbench, site, before);
+  },
+
+  async "undoing a fix says that the files on disk still have it, and offers to save"(workbench, vscode) {
+    const site = new Site(vscode.model, "undone");
+    const before = site.texts();
+    await offerMigration(workbench, site);
+    await workbench.press("Enter");
+    await eventually(() => {
+      assert.match(site.read(edgeCompute), /~cnis: \[flannel\]/);
+    });
+    await workbench.sees(parts.notifications, /nodes/);
+    await workbench.command("Notifications: Clear All Notifications");
+    await workbench.press("Control+z");
+    await workbench.answer(/Undone in the editor only: on disk, \d+ files did not follow/, "Save");
+    await eventually(() => assertUntouched(workbench, site, before));
   },
 
   async "fix-all runs on save, in a file with a BOM and CRLF"(workbench, vscode) {

@@ -22,6 +22,9 @@ export const parts = {
   notifications: ".notification-toast",
   problems: ".markers-panel .marker-message-line",
   problemFilter: ".panel .viewpane-filter input",
+  explorer: ".explorer-folders-view .monaco-list-row",
+  nodesButton: '.activitybar .action-label[aria-label="Pillar"]',
+  nodes: ".sidebar .customview-tree .monaco-list-row",
   tick: '.editor-actions [aria-label="Apply the Migration"]',
   status: '.statusbar-item[id="k8s-pillar-ls.k8s-pillar-ls.node"]',
 };
@@ -47,7 +50,7 @@ export async function withWorkbench(
       const page = await browser.newPage({ viewport: { width, height }, reducedMotion: "reduce" });
       page.setDefaultTimeout(patience);
       await page.goto(`http://${address}/?folder=${encodeURIComponent(vscode.model)}`);
-      await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
+      await page.locator(parts.explorer).first().waitFor();
       await use(new Workbench(page, vscode.model));
     } finally {
       await browser.close();
@@ -114,6 +117,43 @@ export class Workbench {
 
   async answer(notification: RegExp, button: string): Promise<void> {
     await this.find(parts.notifications, notification).getByRole("button", { name: button, exact: true }).click();
+  }
+
+  /** Chooses from the menu of code actions at the cursor. */
+  async act(title: string): Promise<void> {
+    // New diagnostics make VS Code drop the request.
+    await eventually(async () => {
+      await this.press("Control+.");
+      await this.find(parts.actions, title).waitFor({ timeout: 2000 });
+    });
+    await eventually(async () => {
+      await this.press("ArrowDown");
+      assert.match(await this.text(`${parts.actions}.focused`), new RegExp(title));
+    });
+    await this.press("Enter");
+  }
+
+  /** Asks again until the hover is there, since a template reaches the server a moment after it opens. */
+  async hoverShows(pattern: RegExp): Promise<void> {
+    await eventually(async () => {
+      if (!pattern.test(await this.text(parts.hover))) {
+        await this.command("Show or Focus Hover");
+        await this.find(parts.hover).waitFor({ timeout: 2000 });
+      }
+      assert.match(await this.text(parts.hover), pattern);
+    });
+  }
+
+  async rename(name: string): Promise<void> {
+    await this.press("F2");
+    await this.find(".rename-box input").fill(name);
+    await this.press("Enter");
+  }
+
+  async reload(): Promise<void> {
+    const loaded = this.page.waitForEvent("load");
+    await this.command("Developer: Reload Window");
+    await loaded;
   }
 
   /** Discards unsaved edits, and closes every editor and notification. */

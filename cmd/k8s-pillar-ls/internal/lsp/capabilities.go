@@ -80,6 +80,7 @@ func (c *capabilities) offer(encoding protocol.PositionEncodingKind) protocol.Se
 		DocumentHighlightProvider: yes,
 		DocumentSymbolProvider:    yes,
 		WorkspaceSymbolProvider:   yes,
+		CallHierarchyProvider:     yes,
 		InlayHintProvider:         yes,
 		CodeLensProvider:          &protocol.CodeLensOptions{},
 		CodeActionProvider:        yes,

@@ -17,6 +17,7 @@ import (
 // The commands. All arguments are strings, and but for showMessage the first is the URI of a file or folder of the model.
 const (
 	listNodes      = "k8s-pillar-ls.listNodes"
+	listClasses    = "k8s-pillar-ls.listClasses"
 	pinNode        = "k8s-pillar-ls.pinNode"
 	renderNode     = "k8s-pillar-ls.renderNode"
 	listDeployed   = "k8s-pillar-ls.listDeployed"
@@ -39,6 +40,7 @@ type order struct {
 
 var commands = map[string]func(order, context.Context) (any, error){
 	listNodes:      order.listNodes,
+	listClasses:    order.listClasses,
 	pinNode:        order.pinNode,
 	renderNode:     order.renderNode,
 	listDeployed:   order.listDeployed,

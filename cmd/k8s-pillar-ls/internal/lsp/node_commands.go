@@ -31,14 +31,15 @@ func (o order) candidates() []string {
 
 func (o order) listNodes(context.Context) (any, error) {
 	type entry struct {
-		Name         string `json:"name"`
-		Origin       string `json:"origin"`
-		Cluster      string `json:"cluster"`
-		IncludesFile bool   `json:"includesFile"`
+		Name         string            `json:"name"`
+		Origin       string            `json:"origin"`
+		Cluster      string            `json:"cluster"`
+		IncludesFile bool              `json:"includesFile"`
+		Place        protocol.Location `json:"place"`
 	}
 	var own, others []entry
 	for _, machine := range o.machines {
-		e := entry{machine.Name, machine.Origin, machine.Cluster, machine.IncludesFile}
+		e := entry{machine.Name, machine.Origin, machine.Cluster, machine.IncludesFile, o.location(machine.Place)}
 		if e.IncludesFile {
 			own = append(own, e)
 		} else {

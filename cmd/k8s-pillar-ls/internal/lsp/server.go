@@ -219,6 +219,9 @@ var handlers = map[string]handler{
 	protocol.MethodCodeActionResolve:                  onRequest((*server).resolveCodeAction),
 	protocol.MethodTextDocumentPrepareRename:          onRequest((*server).prepareRename),
 	protocol.MethodTextDocumentRename:                 onRequest((*server).rename),
+	protocol.MethodTextDocumentPrepareCallHierarchy:   onRequest((*server).prepareCallHierarchy),
+	protocol.MethodCallHierarchyIncomingCalls:         onRequest((*server).incomingCalls),
+	protocol.MethodCallHierarchyOutgoingCalls:         onRequest((*server).outgoingCalls),
 	protocol.MethodWorkspaceWillRenameFiles:           onRequest((*server).willRenameFiles),
 	protocol.MethodWorkspaceExecuteCommand:            onRequest((*server).executeCommand),
 }
