@@ -3,6 +3,7 @@ package analysis
 import (
 	"slices"
 
+	"k8s-pillar-ls/analysis/internal/config"
 	"k8s-pillar-ls/analysis/internal/source"
 )
 
@@ -18,7 +19,7 @@ func FindModel(path string, beside []string) (root string, found bool) {
 	text, _ := disk.ReadFile(path) // a new file is empty
 	w.SetText(path, text)
 	project := ProjectOf(w.Projects(), path)
-	isInModel := findRoot(disk, path) != ""
+	isInModel := rootOfFile(disk, path) != ""
 	if isInModel && project.has(path) {
 		return project.Root, true
 	}
@@ -34,5 +35,5 @@ func (p Project) has(path string) bool {
 	if p.Snapshot == nil {
 		return p.Err != nil && MayBeModelFile(path)
 	}
-	return p.Document(path) != nil || p.file(path) != nil && isPillarName(path) || slices.Contains(p.Snapshot.model.Config.Files(), path)
+	return p.Document(path) != nil || p.file(path) != nil && config.IsPillarName(path) || slices.Contains(p.Snapshot.model.Config.Files(), path)
 }

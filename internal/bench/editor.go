@@ -23,7 +23,7 @@ const (
 )
 
 const capabilities = `{
-	"workspace": {"configuration": true},
+	"workspace": {"configuration": true, "workspaceEdit": {"documentChanges": true, "resourceOperations": ["rename"]}},
 	"textDocument": {
 		"hover": {"contentFormat": ["markdown"]},
 		"codeAction": {"dataSupport": true, "resolveSupport": {"properties": ["edit"]}, "codeActionLiteralSupport": {}}
@@ -135,8 +135,7 @@ func (s *session) timeNewFiles() time.Duration {
 
 // actionsOnEngine lists the two migrations.
 func (s *session) actionsOnEngine() []json.RawMessage {
-	params := s.paramsAfter("network:\n        e", poolClass)
-	params["range"] = lsp.Object{"start": params["position"], "end": params["position"]}
+	params := s.actionParams("network:\n        e", poolClass)
 	var actions []json.RawMessage
 	check(s.Call("textDocument/codeAction", params, &actions))
 	if len(actions) < 2 {
@@ -170,14 +169,7 @@ func (s *session) duringCheck(name string) func() func() {
 
 // timeNetworkKey asks about the engine key, and requires an answer.
 func (s *session) timeNetworkKey(method string) time.Duration {
-	params := s.paramsAfter("network:\n        e", poolClass)
-	return sample(200, atRest, func() {
-		var answer json.RawMessage
-		check(s.Call(method, params, &answer))
-		if !strings.Contains(string(answer), "CNI") {
-			log.Panicf("%s is answered with %s", method, answer)
-		}
-	})
+	return sample(200, atRest, s.expect(method, s.paramsAfter("network:\n        e", poolClass), "CNI"))
 }
 
 func timeEditor(m *models) {
@@ -248,6 +240,9 @@ func timeEditor(m *models) {
 	each("rename", false, func(s *session) time.Duration {
 		return sample(5, atRest, s.request("textDocument/rename", clusterClass))
 	})
+	for _, r := range refactorings {
+		each(r.label, false, func(s *session) time.Duration { return sample(r.count, atRest, r.prepare(s)) })
+	}
 	watchMemory(sessions[1])
 	for _, s := range sessions {
 		check(s.Stop())

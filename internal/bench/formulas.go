@@ -74,4 +74,7 @@ func timeTemplateFindings(lab string) {
 	})
 	row("From an edit of a cluster's class to its `template-error`", spell(took), "95th percentile")
 	row("From such an edit to the other diagnostics", spell(s.timeEdits(clusterClass)), "95th percentile")
+	for _, method := range []string{"hover", "definition"} {
+		row("In a template, "+method, spell(sample(40, atRest, s.inTemplate("textDocument/"+method))), "95th percentile")
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s-pillar-ls/analysis/internal/config"
 	"k8s-pillar-ls/analysis/internal/dialect/salt"
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/reclass"
@@ -38,7 +39,7 @@ func (v *View) Extractions(start, end int) []Action {
 	if text := t.value.TextSpan(0, len(literal)); t.value.Kind == yamldoc.String && start < end && (start > text.Start || end < text.End) {
 		e.part = text.File.Span(max(start, text.Start), min(end, text.End))
 		literal = e.part.Text()
-	} else if len(t.path) == 2 && t.path[0] == salt.Param {
+	} else if slices.Equal(t.path, v.pathOfParameter(t.path[len(t.path)-1])) {
 		return nil
 	}
 	// Salt fills in a <<placeholder>> of reclass:storage only where it stands.
@@ -48,6 +49,14 @@ func (v *View) Extractions(start, end int) []Action {
 	e.isSecret = isSecretOnAny(t.nodes, t.path)
 	e.name = v.freeName(t.path, e.isSecret)
 	return []Action{{Title: "Extract the parameter " + e.name, Work: e.run}}
+}
+
+// pathOfParameter follows the custom of the model's kind.
+func (v *View) pathOfParameter(name string) []string {
+	if v.Config.Kind == config.Kapitan {
+		return []string{name}
+	}
+	return []string{salt.Param, name}
 }
 
 // isSecretOnAny takes a list's item to be a secret if anything in the list is.
@@ -97,7 +106,7 @@ func (v *View) freeName(path []string, isSecret bool) string {
 }
 
 func (v *View) hasParameter(name string) bool {
-	path := []string{salt.Param, name}
+	path := v.pathOfParameter(name)
 	return slices.ContainsFunc(v.Files(), func(file *model.File) bool {
 		entity := file.Content().Entity
 		if entity == nil || !strings.Contains(file.Source().Text, name) {
@@ -108,7 +117,7 @@ func (v *View) hasParameter(name string) bool {
 }
 
 func (e extraction) run(ctx context.Context) (*Edit, error) {
-	path := []string{salt.Param, e.name}
+	path := e.pathOfParameter(e.name)
 	reference, value := e.options().SpellReference(path), e.scalar
 	replacement := source.Edit{Span: e.scalar.Span(), NewText: reference}
 	if e.part.File != nil {
@@ -133,10 +142,10 @@ func (e extraction) run(ctx context.Context) (*Edit, error) {
 func (e extraction) allowance(pair model.NodePair) model.Allowance {
 	return model.Allowance{
 		MayChange: func(change reclass.Change) bool {
-			return !change.Before.Exists() && hasPrefix([]string{salt.Param, e.name}, change.Path)
+			return !change.Before.Exists() && hasPrefix(e.pathOfParameter(e.name), change.Path)
 		},
 		Objection: func() string {
-			if parameter := pair.After.Pillar.Get(salt.Param, e.name); e.isSecret && parameter.Exists() && !parameter.IsSecret() {
+			if parameter := pair.After.Pillar.Get(e.pathOfParameter(e.name)...); e.isSecret && parameter.Exists() && !parameter.IsSecret() {
 				return "the secret would no longer be hidden"
 			}
 			return ""

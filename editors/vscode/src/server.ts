@@ -87,7 +87,11 @@ export class Server {
   async knows(path: string, beside: Uri[] = []): Promise<boolean> {
     const args = ["serve", "--locate", path, ...beside.flatMap((root) => ["--beside", root.fsPath])];
     const { stdout } = await promisify(execFile)(await findBinary(this.extensionPath), args);
-    return JSON.parse(stdout) !== null;
+    const isKnown = JSON.parse(stdout) !== null;
+    if (!isKnown) {
+      this.log.info(`${path} is in no model`);
+    }
+    return isKnown;
   }
 
   async running(): Promise<LanguageClient> {

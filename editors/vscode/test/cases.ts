@@ -16,7 +16,7 @@ const plainPillar = "kubernetes:\n  pool:\n    network:\n      cnis: [calcio]\n"
 export const settings = { "files.associations": { "claimed.sls": "ini" }, ...editSettings };
 
 export function prepare(vscode: CodeServer): void {
-  // The workspace is untrusted until the last case, so the others pass only while this setting is ignored.
+  // The workspace is untrusted until the case on trust, so the others pass only while this setting is ignored.
   vscode.write(".vscode/settings.json", JSON.stringify({ "k8sPillar.server.path": "tools/no-such-server" }));
   vscode.write("nodes/$(bug)[a](b).yml", "parameters:\n  role: spare\n");
 }
@@ -248,5 +248,26 @@ export const cases: Cases = {
     await workbench.command("Workspaces: Manage Workspace Trust");
     await workbench.page.getByRole("button", { name: "Trust", exact: true }).click();
     await workbench.sees(parts.notifications, /tools\/no-such-server was not found\. Correct the setting k8sPillar\.server\.path/);
+  },
+
+  async "the server starts for a Kapitan inventory before any file is open"(workbench, vscode) {
+    vscode.write("../shop/.kapitan", "");
+    vscode.write("../shop/inventory/classes/base.yml", "parameters:\n  replicas: 3\n");
+    vscode.write("../shop/inventory/targets/eu.yaml", "classes: [base]\nparameters:\n  pods: ${replicas}\n  zone: ${regoin}\n");
+    await workbench.openFolder("shop");
+    await workbench.sees('[id="status.problems"]', /^\s*1\b/);
+    await workbench.open("../shop/inventory/targets/eu.yaml");
+    await workbench.sees(parts.editor, /replicas\}\W+3/);
+  },
+
+  async "the server does not start for other YAML, and does for a model that is opened beside it"(workbench, vscode) {
+    vscode.write("../other/classes/compose.yml", "services: {}\n");
+    await workbench.openFolder("other");
+    await workbench.open("../other/classes/compose.yml");
+    await workbench.command("Pillar: Show the Server's Log");
+    await workbench.sees(".panel", /compose\.yml\s*is\s+in\s+no\s+model/);
+    assert.doesNotMatch(await workbench.text(".panel"), /Starting/);
+    await workbench.open(pool);
+    await workbench.sees(parts.status, /9 nodes/);
   },
 };

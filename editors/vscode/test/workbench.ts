@@ -150,6 +150,14 @@ export class Workbench {
     await this.press("Enter");
   }
 
+  /** Opens a folder beside the model in place of the one that is open. */
+  async openFolder(name: string): Promise<void> {
+    const address = new URL(this.page.url());
+    address.searchParams.set("folder", path.join(this.model, "..", name));
+    await this.page.goto(address.href);
+    await this.find(parts.explorer).waitFor();
+  }
+
   async reload(): Promise<void> {
     const loaded = this.page.waitForEvent("load");
     await this.command("Developer: Reload Window");
