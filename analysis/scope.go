@@ -155,6 +155,8 @@ func (s *Scope) requireFiles(verb string) error {
 			switch {
 			case snapshot.model.Config.Excludes(file.Path):
 				reason = "the config excludes it"
+			case file.Role == model.TopFile && snapshot.model.HasOnlyLooseFiles():
+				reason = "there is no pillar beside " + config.TopFileName
 			case file.Content().Skipped != "":
 				reason = filepath.Base(file.Path) + " is skipped, since " + file.Content().Skipped
 			default:

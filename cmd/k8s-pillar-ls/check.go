@@ -35,7 +35,7 @@ func checkCommand() *cobra.Command {
 	c.output = addOutput(command, "text", namesOf(report.CheckFormats)...)
 	c.failOn = addChoice(command, "fail-on", "warning", []string{"error", "warning", "info", "hint", "never"}, "exit with 1 for a finding of this severity or worse")
 	flags := command.Flags()
-	flags.BoolVar(&c.hints, "hints", false, "also report hints: unused parameters, and open references in classes that no node includes")
+	flags.BoolVar(&c.hints, "hints", false, "also report hints: unused parameters and classes, and open references in classes that no node includes")
 	flags.StringVar(&c.baseline, "baseline", "", "keep quiet about the findings in `FILE`, instead of those in the configured baseline")
 	flags.StringVar(&c.writeBaseline, "write-baseline", "", "record the present findings in `FILE`, and succeed")
 	return command

@@ -79,6 +79,8 @@ type Related struct {
 type Fix struct {
 	Title string
 	Edits []source.Edit
+	// Deletes is set in place of Edits for a fix that removes a file.
+	Deletes *source.File
 	// Effect is what the fix may do to rendered values.
 	Effect Effect
 }

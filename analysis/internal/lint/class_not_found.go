@@ -55,6 +55,9 @@ func closestName(class string, names iter.Seq[string]) string {
 			return short
 		}
 	}
+	if withPrefix := "system." + class; slices.Contains(slices.Collect(names), withPrefix) {
+		return withPrefix
+	}
 	return suggest.Nearest(class, names)
 }
 

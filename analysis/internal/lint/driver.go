@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"k8s-pillar-ls/analysis/internal/dialect/salt"
 	"k8s-pillar-ls/analysis/internal/finding"
 	"k8s-pillar-ls/analysis/internal/kubernetes"
 	"k8s-pillar-ls/analysis/internal/model"
@@ -32,6 +33,7 @@ type run struct {
 	failures                func() *failures
 	absences                func() *absences
 	paramUses, newParamUses func() *paramUses
+	libraries               func() []string
 	keySetters              sync.Map
 	verdicts                sync.Map
 }
@@ -68,6 +70,7 @@ func Check(ctx context.Context, resolution *model.Resolution, earlier *Result) (
 	r := &run{Resolution: resolution, rules: rulesFor(resolution.Config.Kind), memos: new(sync.Map), earlierMemos: before.memos}
 	r.failures, r.absences = sync.OnceValue(r.groupFailures), sync.OnceValue(r.findAbsences)
 	r.paramUses, r.newParamUses = sync.OnceValue(r.findParamUses), sync.OnceValue(r.findNewParamUses)
+	r.libraries = sync.OnceValue(func() []string { return salt.LibraryFolders(r.Model) })
 	parallel.Do(ctx,
 		func() { r.checkFiles(ctx, before.files) },
 		func() {

@@ -16,6 +16,9 @@ import (
 // Verify makes a fix in a copy of the model and resolves the nodes that it reaches. It returns the rewritten files,
 // or an error that says what the fix would do beyond its purpose. faulty lists the nodes that have the finding.
 func (r *Result) Verify(ctx context.Context, fix finding.Fix, faulty []string) ([]source.Rewrite, error) {
+	if fix.Deletes != nil {
+		return r.verifyDeletion(ctx, fix.Deletes)
+	}
 	trial, err := r.Rehearse(ctx, fix.Edits)
 	if err != nil {
 		return nil, err

@@ -29,7 +29,7 @@ func (r *Result) SoftenLibraries(findings []*finding.Finding, asked []string) []
 
 func (r *Result) librariesBesides(asked []string) []string {
 	folders := []string{}
-	for _, folder := range salt.LibraryFolders(r.Model) {
+	for _, folder := range r.run.libraries() {
 		isAsked := func(path string) bool {
 			return source.Within(folder, path) || path == salt.ServiceFolder(r.Model) && source.Within(path, folder)
 		}

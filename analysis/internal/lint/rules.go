@@ -41,5 +41,6 @@ var Rules = []*Rule{
 	keyOrder,
 	invalidSuppression,
 	unusedParam,
+	unusedClass,
 	missingClasses,
 }

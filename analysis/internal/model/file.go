@@ -2,6 +2,7 @@ package model
 
 import (
 	"errors"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -152,4 +153,9 @@ func (f *File) mayImport(paths map[string]bool) bool {
 		}
 	}
 	return false
+}
+
+// IsImported reports whether the template of any pillar draws on a file.
+func (m *Model) IsImported(file *File) bool {
+	return slices.ContainsFunc(m.tree.pillars, func(id FileID) bool { return m.byID[id].Content().imports[file.Path] != nil })
 }

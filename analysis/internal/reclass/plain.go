@@ -229,3 +229,8 @@ func (p *Pillar) ReadsBeyondItsClasses() bool {
 
 // MayLackAnything reports whether MayLack is true for every path.
 func (p *Pillar) MayLackAnything() bool { return p.IsPartial() || p.beside != nil && p.beside.partial }
+
+// MayGet reports whether a machine of the node may get the pillar with a number, besides the node's own.
+func (p *Pillar) MayGet(number int32) bool {
+	return p.beside != nil && slices.Contains(p.beside.numbers, number)
+}

@@ -84,11 +84,12 @@ func MeantServiceClass(m *model.Model, class string) string {
 	return meant
 }
 
-// belongsToLibrary reports whether a class would be in the library that is the model.
+// belongsToLibrary reports whether a class would be in the library that is the model, or is but for the prefix.
 func belongsToLibrary(m *model.Model, class string) bool {
 	if m.Config.ClassPrefix == "" {
 		top, _ := model.TopNames(class)
 		return m.HasClassesUnder(top)
 	}
-	return strings.HasPrefix(strings.ReplaceAll(class, ".", "/")+"/", m.Config.ClassPrefix)
+	prefix := strings.ReplaceAll(m.Config.ClassPrefix, "/", ".")
+	return strings.HasPrefix(class+".", prefix) || m.Class(prefix+class) != nil
 }

@@ -25,6 +25,8 @@ func (Dialect) Absence(m *model.Model, name string) reclass.Absence {
 		reason = model.IgnoredByGit
 	case isInSiblingRoot(m, relative):
 		reason = "it is in another folder of pillars"
+	case m.HasOnlyLooseFiles():
+		reason = "the checkout has no pillar beside this top file"
 	case lacksWholeFolder(m, name):
 		reason = "the checkout has nothing of its folder"
 	}
