@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -53,9 +54,14 @@ func Claims(fsys source.FS, root, inner string) bool {
 	if source.Within(filepath.Join(root, classesFolder), inner) {
 		return true
 	}
-	options, _ := readMapping(fsys, filepath.Join(root, ReclassFileName)) // a mistake is reported when the model opens
-	base := baseOf(fsys, root, options)
-	return base != root && source.Within(base, inner) && !has(fsys, inner, FileName)
+	// A mistake in either file is reported when the model opens.
+	options, _ := readMapping(fsys, filepath.Join(root, ReclassFileName))
+	settings, _ := readMapping(fsys, filepath.Join(root, FileName))
+	classes := filepath.Join(baseOf(fsys, root, options), classesFolder)
+	if uri := cmp.Or(settings.Get("reclass", "classes_uri"), options.Get("classes_uri")); uri != nil {
+		classes = join(baseOf(fsys, root, options), uri.Text)
+	}
+	return (filepath.Dir(classes) == inner || source.Within(classes, inner)) && !has(fsys, inner, FileName)
 }
 
 // stateCall matches what a state has and a pillar does not.
