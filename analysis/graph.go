@@ -10,13 +10,14 @@ import (
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/reclass"
 	"k8s-pillar-ls/internal/suggest"
+	"k8s-pillar-ls/internal/words"
 )
 
 // A Graph says how a node or a class comes by its classes.
 type Graph struct {
 	Root     *Include
 	IsOfNode bool
-	// Merged holds each class once, in the order in which reclass merges them. The root is not among them.
+	// Merged holds the classes in merge order, without the root. Only a plain pillar may be there twice.
 	Merged []*Include
 }
 
@@ -30,7 +31,7 @@ type Include struct {
 	Entry Span
 	// Order is the class's place in Graph.Merged, from 1, or 0.
 	Order int
-	// Includes is set only where a class is first met.
+	// Includes is empty where they are not followed again.
 	Includes []*Include
 	// Hidden counts the classes below this one that DownTo has left out.
 	Hidden int
@@ -65,12 +66,19 @@ func (s *Snapshot) Graph(ctx context.Context, name string) (*Graph, *Failure, er
 	}
 	file := cmp.Or(s.model.Class(name), s.model.File(name))
 	if file == nil || file.Role != model.ClassFile {
-		machines, _ := s.model.ListMachines(ctx) // those that are found will do for a suggestion
-		names := slices.AppendSeq(model.IDs(machines), s.model.ClassNames())
-		return nil, nil, fmt.Errorf("there is no node or class %s%s", name, suggest.DidYouMean(suggest.Several(name, slices.Values(names))))
+		return nil, nil, s.noNodeOrClass(ctx, name)
 	}
 	graph, err := s.classGraph(ctx, file)
 	return graph, nil, err
+}
+
+func (s *Snapshot) noNodeOrClass(ctx context.Context, name string) error {
+	if below := s.model.Matching(name + ".*"); len(below) > 0 {
+		return fmt.Errorf("%s is only a folder; name one of its classes: %s", name, words.List(below, 3))
+	}
+	machines, _ := s.model.ListMachines(ctx) // those that are found will do for a suggestion
+	names := slices.AppendSeq(model.IDs(machines), s.model.ClassNames())
+	return fmt.Errorf("there is no node or class %s%s", name, suggest.DidYouMean(suggest.Several(name, slices.Values(names))))
 }
 
 // findMachine draws on an editor's check. It returns nil if there is no such machine.
@@ -89,7 +97,7 @@ func (s *Snapshot) nodeGraph(node *model.Node) *Graph {
 	}
 	walk := graphWalk{model: s.model, options: node.Pillar.Options, met: map[string]*Include{}}
 	walk.nodes = func() []*model.Node { return []*model.Node{node} }
-	root.Includes = walk.list(node.Pillar.OwnEntries())
+	root.Includes = walk.list(node.Pillar.OwnEntries(), true)
 	return &Graph{Root: root, IsOfNode: true, Merged: walk.merged}
 }
 
@@ -105,7 +113,7 @@ func (s *Snapshot) classGraph(ctx context.Context, file *model.File) (*Graph, er
 	})
 	root := &Include{Name: file.Name, Status: Included, Path: file.Path}
 	walk := graphWalk{model: s.model, options: s.model.Config.Reclass, met: map[string]*Include{file.Name: root}, nodes: nodes}
-	root.Includes = walk.list(file.Content().Entity.Classes)
+	root.Includes = walk.list(entriesOf(file), false)
 	return &Graph{Root: root, Merged: walk.merged}, err
 }
 
@@ -137,7 +145,15 @@ type graphWalk struct {
 	merged []*Include
 }
 
-func (w *graphWalk) list(entries []reclass.ClassEntry) (includes []*Include) {
+// entriesOf returns nothing for a file that is skipped.
+func entriesOf(file *model.File) []reclass.ClassEntry {
+	if entity := file.Content().Entity; entity != nil {
+		return entity.Classes
+	}
+	return nil
+}
+
+func (w *graphWalk) list(entries []reclass.ClassEntry, isNodesOwn bool) (includes []*Include) {
 	for _, entry := range entries {
 		var at Span
 		if entry.Element != nil {
@@ -148,7 +164,11 @@ func (w *graphWalk) list(entries []reclass.ClassEntry) (includes []*Include) {
 			includes = append(includes, &Include{Name: entry.Name, Status: Computed, Entry: at})
 		}
 		for _, name := range names {
-			includes = append(includes, w.enter(name, at))
+			include := &Include{Name: name, Status: w.absenceOf(name, entry), Entry: at}
+			if file := w.model.Class(name); file != nil {
+				w.enter(include, file, isNodesOwn)
+			}
+			includes = append(includes, include)
 		}
 	}
 	return includes
@@ -156,6 +176,9 @@ func (w *graphWalk) list(entries []reclass.ClassEntry) (includes []*Include) {
 
 func (w *graphWalk) namesOf(entry reclass.ClassEntry) (names []string) {
 	if !entry.IsComputed() {
+		if w.options.IsPattern(entry.Name) && len(w.model.Matching(entry.Name)) > 0 {
+			return w.model.Matching(entry.Name)
+		}
 		return []string{entry.Name}
 	}
 	for _, node := range w.nodes() {
@@ -171,27 +194,34 @@ func (w *graphWalk) namesOf(entry reclass.ClassEntry) (names []string) {
 	return slices.Compact(names)
 }
 
-func (w *graphWalk) enter(name string, at Span) *Include {
-	include := &Include{Name: name, Status: Included, Entry: at}
-	file := w.model.Class(name)
-	if file == nil {
-		include.Status = Missing
-		if isSkipped, _ := w.options.IgnoresMissing(name); isSkipped || w.model.Absence(name).IsAbsent {
-			include.Status = Absent
-		}
-		return include
+// absenceOf returns Included for a class that exists.
+func (w *graphWalk) absenceOf(name string, entry reclass.ClassEntry) IncludeStatus {
+	if w.model.Class(name) != nil {
+		return Included
 	}
+	isSkipped, _ := w.options.IgnoresMissing(name) // the node then fails, and says why
+	if isSkipped || entry.Terms != nil && entry.Terms.IsOptional || w.model.Absence(name).IsAbsent {
+		return Absent
+	}
+	return Missing
+}
+
+func (w *graphWalk) enter(include *Include, file *model.File, isNodesOwn bool) {
 	include.Path = file.Path
-	switch first := w.met[name]; {
-	case first == nil:
-		w.met[name] = include
-		include.Includes = w.list(file.Content().Entity.Classes)
-		w.merged = append(w.merged, include)
-		include.Order = len(w.merged)
+	// Salt merges a plain pillar each time, and follows its includes again only for the top file.
+	isPlain := w.options.Engine == reclass.Plain
+	switch first := w.met[include.Name]; {
+	case first == nil || isPlain && isNodesOwn:
+		w.met[include.Name] = include
+		include.Includes = w.list(entriesOf(file), false)
+	case isPlain:
 	case first.Order == 0:
 		include.Status = Circular
+		return
 	default:
 		include.Status, include.Order = Repeated, first.Order
+		return
 	}
-	return include
+	w.merged = append(w.merged, include)
+	include.Order = len(w.merged)
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -91,10 +90,7 @@ func (s *Snapshot) machinesFitting(ctx context.Context, globs []string) (nodes [
 	if err != nil || len(globs) == 0 {
 		return all, model.MayBeCutShort(all), err
 	}
-	fits := func(glob string, node *model.Node) bool {
-		isMatch, _ := path.Match(glob, node.ID) // a faulty glob fits nothing, and is reported as that
-		return isMatch || glob == node.ID
-	}
+	fits := func(glob string, node *model.Node) bool { return glob == node.ID || reclass.Fits(glob, node.ID) }
 	for _, glob := range globs {
 		if !slices.ContainsFunc(all, func(node *model.Node) bool { return fits(glob, node) }) {
 			nearest := suggest.Several(strings.Trim(glob, "*"), slices.Values(model.IDs(all)))

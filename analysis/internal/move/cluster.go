@@ -38,6 +38,11 @@ func (m *mover) carryClusterName() {
 			m.edits = append(m.edits, source.Edit{Span: setting.TextSpan(0, len(old)), NewText: name})
 		}
 	}
+	for _, file := range m.Files() {
+		for _, condition := range salt.ClusterConditions(file.Content(), old) {
+			m.edits = append(m.edits, source.Edit{Span: condition, NewText: name})
+		}
+	}
 	slices.SortFunc(cluster.settings, source.Span.Compare)
 	m.plan.cluster = cluster
 }

@@ -42,7 +42,7 @@ func (m *mover) classAt(path string) string {
 	if !isBelow || !m.Covers(path) {
 		return ""
 	}
-	return reclass.ClassName(filepath.ToSlash(relative))
+	return reclass.ClassName(m.Config.ClassPrefix + filepath.ToSlash(relative))
 }
 
 func (m *mover) addClass(file *model.File, target string) error {

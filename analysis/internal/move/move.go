@@ -3,14 +3,18 @@ package move
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"k8s-pillar-ls/analysis/internal/config"
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/source"
 )
+
+var errPlainPillars = errors.New("a plain pillar may be named from Jinja in ways that no proof sees, so only classes of reclass can be moved")
 
 // A Path is a file or a folder with the place that it goes to. Both are absolute.
 type Path struct{ From, To string }
@@ -81,6 +85,9 @@ func Paths(ctx context.Context, r *model.Resolution, paths []Path) (*Plan, error
 }
 
 func (m *mover) run(ctx context.Context) error {
+	if m.Config.Kind == config.Pillars {
+		return errPlainPillars
+	}
 	if err := m.requireNoGap(); err != nil {
 		return err
 	}
@@ -104,7 +111,7 @@ func (m *mover) renamed(class string) string {
 	if name, moves := m.names[class]; moves {
 		return name
 	}
-	// A missing class stays missing, in the folder that it was looked for in. One that reclass skips may be installed later.
+	// A pattern follows its folder, and so does a missing class, unless it is one that is installed later.
 	for _, folder := range m.folders {
 		if rest, isBelow := strings.CutPrefix(class, folder.Old); isBelow && m.Class(class) == nil && !m.mayBeInstalled(class) {
 			return folder.New + rest
@@ -115,7 +122,7 @@ func (m *mover) renamed(class string) string {
 
 func (m *mover) mayBeInstalled(class string) bool {
 	isIgnored, _ := m.Config.Reclass.IgnoresMissing(class) // a pattern that fails is a gap
-	return isIgnored
+	return !m.Config.Reclass.IsPattern(class) && (isIgnored || m.Absence(class).IsAbsent)
 }
 
 func (m *mover) requireNoGap() error {

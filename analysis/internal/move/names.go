@@ -33,6 +33,9 @@ func Names(ctx context.Context, r *model.Resolution, old, name string) (*Plan, e
 	if err := requireClassName(strings.ReplaceAll(name, anyPart, "x")); err != nil {
 		return nil, err
 	}
+	if prefix := strings.ReplaceAll(r.Config.ClassPrefix, "/", "."); !strings.HasPrefix(old, prefix) || !strings.HasPrefix(name, prefix) {
+		return nil, fmt.Errorf("both names must start with %q, as the classes of this library do", prefix)
+	}
 	var paths []Path
 	for _, class := range expand(r.Model, old, name) {
 		found, err := pathsOf(r.Model, class)

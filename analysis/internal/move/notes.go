@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s-pillar-ls/analysis/internal/config"
 	"k8s-pillar-ls/analysis/internal/dialect/salt"
 	"k8s-pillar-ls/analysis/internal/source"
 )
@@ -23,6 +24,9 @@ func (m *mover) addNotes() {
 }
 
 func (m *mover) noteLibraries() {
+	if m.Config.Kind == config.Library {
+		m.note(source.Span{}, "this is a library of classes, and the models that use it do not follow")
+	}
 	folders := salt.LibraryFolders(m.Model)
 	slices.Sort(folders)
 	for _, folder := range slices.Compact(folders) {

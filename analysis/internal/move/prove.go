@@ -37,11 +37,8 @@ func (m *mover) prove(ctx context.Context) error {
 		return err
 	}
 	trial.Nodes = m.pairAnew(trial.Nodes)
-	for _, pair := range trial.Nodes {
-		if pair.After == nil && pair.Before.Origin == salt.Master {
-			return fmt.Errorf("the Salt master %s has no node file, and is known only by the name of %s; give it a file first",
-				pair.Before.ID, m.Config.Relative(pair.Before.Place.File.Path))
-		}
+	if err := m.requireMasters(trial.Nodes); err != nil {
+		return err
 	}
 	p := &proof{mover: m, changes: map[[3]string][]string{}}
 	if _, err := trial.Prove(ctx, p.allowance); err != nil {
@@ -53,6 +50,21 @@ func (m *mover) prove(ctx context.Context) error {
 	for _, key := range slices.SortedFunc(maps.Keys(p.changes), func(a, b [3]string) int { return slices.Compare(a[:], b[:]) }) {
 		slices.Sort(p.changes[key])
 		m.plan.Changes = append(m.plan.Changes, Change{key[0], key[1], key[2], p.changes[key]})
+	}
+	return nil
+}
+
+// requireMasters says why a Salt master without a file would be gone, which is otherwise hard to see.
+func (m *mover) requireMasters(pairs []model.NodePair) error {
+	for _, pair := range pairs {
+		if pair.After != nil || pair.Before.Origin != salt.Master {
+			continue
+		}
+		master := pair.Before
+		if name := master.Pillar.Get(salt.ClusterNamePath...).Origin(); name.Text() == m.plan.cluster.old && name.Exists() && master.Cluster != name.Text() {
+			return fmt.Errorf("cluster %s goes by the same name, at %s; give it its own first", master.Cluster, m.Config.Place(name.Written().Span()))
+		}
+		return fmt.Errorf("the Salt master %s has no node file, and is known only by the name of %s; give it a file first", master.ID, m.Config.Relative(master.Place.File.Path))
 	}
 	return nil
 }
@@ -131,9 +143,8 @@ func (p *proof) allowance(pair model.NodePair) model.Allowance {
 // objection requires the same classes in the same order, also of the nodes that this one generates.
 func (p *proof) objection(pair model.NodePair) string {
 	before, after := pair.Before.Pillar, pair.After.Pillar
-	isSameClass := func(a, b reclass.Include) bool { return p.renamed(a.Name) == b.Name }
-	if pair.Before.IsMachine() && !slices.EqualFunc(before.Merged(), after.Merged(), isSameClass) {
-		return "other classes would be merged"
+	if difference := p.mergesOtherwise(before, after); difference != "" && pair.Before.IsMachine() {
+		return difference
 	}
 	namesSameClass := func(a, b reclass.Value) bool {
 		old, name := salt.ClassOf(a, pair.Before.Cluster), salt.ClassOf(b, pair.After.Cluster)
@@ -143,6 +154,26 @@ func (p *proof) objection(pair model.NodePair) string {
 		return "reclass:storage would give other classes to the nodes that it generates"
 	}
 	return ""
+}
+
+func (p *proof) mergesOtherwise(before, after *reclass.Pillar) string {
+	var wanted, merged []string
+	for _, include := range before.Merged() {
+		wanted = append(wanted, p.renamed(include.Name))
+	}
+	for _, include := range after.Merged() {
+		merged = append(merged, include.Name)
+	}
+	if slices.Equal(wanted, merged) {
+		return ""
+	}
+	if at := slices.IndexFunc(wanted, func(name string) bool { return !slices.Contains(merged, name) }); at >= 0 {
+		return before.Merged()[at].Name + " would no longer be included"
+	}
+	if at := slices.IndexFunc(merged, func(name string) bool { return !slices.Contains(wanted, name) }); at >= 0 {
+		return merged[at] + " would be included, which it is not today"
+	}
+	return "the classes would be merged in another order"
 }
 
 func (p *proof) mayChange(pair model.NodePair, change reclass.Change) bool {

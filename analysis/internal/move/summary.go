@@ -69,7 +69,7 @@ func (p *Plan) headline(isWritten bool) string {
 
 func (p *Plan) verdict() []string {
 	if len(p.Verified) == 0 {
-		return []string{"No node is reached by it."}
+		return []string{"No node includes any of this, so none can change."}
 	}
 	values := "no value changes"
 	if len(p.Changes) > 0 || p.changesClassLists {

@@ -26,7 +26,7 @@ func Walk(root reclass.Value, pattern []string, visit func(path []string, value 
 			}
 		default:
 			for name, item := range members(value) {
-				if Fits(pattern[depth], name) {
+				if reclass.Fits(pattern[depth], name) {
 					path[depth] = name
 					descend(item, depth+1)
 				}
@@ -56,22 +56,4 @@ func members(container reclass.Value) iter.Seq2[string, reclass.Value] {
 // HasWildcard reports whether a pattern may fit more than one path.
 func HasWildcard(pattern []string) bool {
 	return slices.ContainsFunc(pattern, func(name string) bool { return strings.Contains(name, "*") })
-}
-
-// Fits reports whether a name fits a pattern in which only * is special, since keys may hold / or [.
-func Fits(pattern, name string) bool {
-	start, rest, hasWildcard := strings.Cut(pattern, "*")
-	if !hasWildcard {
-		return name == pattern
-	}
-	name, fits := strings.CutPrefix(name, start)
-	for fits {
-		var piece string
-		piece, rest, hasWildcard = strings.Cut(rest, "*")
-		if !hasWildcard {
-			return strings.HasSuffix(name, piece)
-		}
-		_, name, fits = strings.Cut(name, piece)
-	}
-	return false
 }

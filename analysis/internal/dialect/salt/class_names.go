@@ -6,6 +6,8 @@ import (
 
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/reclass"
+	"k8s-pillar-ls/analysis/internal/source"
+	"k8s-pillar-ls/analysis/internal/yamldoc"
 )
 
 // This file knows the values that name a class or a cluster.
@@ -44,6 +46,17 @@ func ClassOf(item reclass.Value, cluster string) string {
 		return ""
 	}
 	return name
+}
+
+// ClusterConditions returns the name of a cluster in each condition by which a file's class mappings ask for it.
+func ClusterConditions(content *model.Content, cluster string) (names []source.Span) {
+	const start = ClusterFact + "__equals__"
+	WalkStorage(content, func(path []string, step yamldoc.Step) {
+		if kind, part := StoragePart(path); kind == "class_mapping" && part[0] == "expression" && step.Value.Text == start+cluster {
+			names = append(names, step.Value.TextSpan(len(start), len(step.Value.Text)))
+		}
+	})
+	return names
 }
 
 // WritesClass reports whether a Salt master among the machines writes the file of a class, which it finds by its path.

@@ -34,8 +34,14 @@ func (p *Printer) Query(query *analysis.Query, asJSON bool) {
 }
 
 func (p *Printer) queryGroup(group *analysis.QueryGroup) {
-	const widest = 300
-	p.Line("  %s  on %s", p.paint(green, group.Value.Secrecy.Inline(group.Value.Value, widest)), words.Count(group.Count, "node"))
+	if lines := group.Text(); len(lines) == 1 {
+		p.Line("  %s  on %s", p.paint(green, lines[0]), words.Count(group.Count, "node"))
+	} else {
+		p.Line("  on %s:", words.Count(group.Count, "node"))
+		for _, line := range lines {
+			p.Line("  │ %s", p.paint(green, line))
+		}
+	}
 	for _, line := range group.Lines {
 		place := cmp.Or(p.Place(line.Winner), setWithoutLine)
 		if line.Origin.File != nil {
