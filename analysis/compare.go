@@ -33,5 +33,5 @@ func (s *Snapshot) Compare(ctx context.Context, first, second string) (*Comparis
 			absent = append(absent, include.Name)
 		}
 	}
-	return &Comparison{diff.Between(s.model, nodes[0], nodes[1]), [2]string{first, second}, failures, absent}, nil
+	return &Comparison{diff.Between(ctx, s.model, nodes[0], nodes[1]), [2]string{first, second}, failures, absent}, ctx.Err()
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"k8s-pillar-ls/analysis/internal/config"
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/reclass"
 	"k8s-pillar-ls/internal/suggest"
@@ -85,6 +86,12 @@ func (s *Snapshot) noNodeOrClass(ctx context.Context, name string) error {
 func (s *Snapshot) findMachine(ctx context.Context, name string) (*model.Node, error) {
 	if s.IsChecked() {
 		return s.latest.Load().Machine(name), nil
+	}
+	// Listing the nodes that Salt generates is dear, and none is named like a class.
+	hasName := func(file *model.File) bool { return file.Role == model.NodeFile && file.Name == name }
+	isClass := s.model.Class(name) != nil || s.model.File(name) != nil
+	if s.model.Config.Kind == config.Salt && isClass && !slices.ContainsFunc(s.model.Files(), hasName) {
+		return nil, nil
 	}
 	nodes, err := s.model.ResolveNamed(ctx, []string{name})
 	return nodes[0], err

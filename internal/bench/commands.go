@@ -38,9 +38,15 @@ func timeProcess(dir string, runs int, command ...string) (result timing) {
 }
 
 func timeCommands(m *models) {
-	const node, derived = "ctl01.k8s-ha-calico.local", "cmp*.k8s-ha-calico.local"
+	const node, other, derived = "ctl01.k8s-ha-calico.local", "ctl01.k8s-ha-contrail.local", "cmp*.k8s-ha-calico.local"
+	// Nearly every node includes the class.
+	const class, cluster = "system.linux.system.single", "cluster.k8s-ha-calico"
 	rows := map[string][]string{}
-	names := []string{"reclass", "check", "render --format json", "render " + node, "render " + derived, "explain " + node + " _param:cluster_local_address", "nodes", "migrate --to cnis", "diff"}
+	names := []string{
+		"reclass", "check", "render --format json", "render " + node, "render " + derived, "explain " + node + " _param:cluster_local_address", "nodes",
+		"query _param:cluster_domain", "query kubernetes:*:network:*", "compare " + node + " " + other, "graph " + node, "graph " + class,
+		"move " + class + " system.moved", "move " + cluster + " cluster.moved", "migrate --to cnis", "diff",
+	}
 	for _, size := range []struct{ copies, peerRuns, runs int }{{1, 3, 15}, {10, 1, 9}} {
 		dir := m.grown(size.copies)
 		peer := timeProcess(dir, size.peerRuns, filepath.Join(*shared, "tools/reclass-oracle"), ".")
@@ -64,8 +70,9 @@ func timeCommands(m *models) {
 		}
 	}
 	table("", "249 node files", "", "2,490 node files", "")
+	labels := strings.NewReplacer(node, "NODE", other, "NODE", derived, "DERIVED-NODE", class, "CLASS", cluster, "CLUSTER", " system.moved", "", " cluster.moved", "")
 	for _, name := range names {
-		label, _, _ := strings.Cut(strings.NewReplacer(node, "NODE", derived, "DERIVED-NODE").Replace(name), " _param")
+		label, _, _ := strings.Cut(labels.Replace(name), " _param")
 		row(append([]string{"`" + label + "`"}, rows[name]...)...)
 	}
 }

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"k8s-pillar-ls/analysis/internal/display"
@@ -38,12 +39,12 @@ type Side struct {
 }
 
 // Between compares two nodes of a model, for the user's screen.
-func Between(m *model.Model, first, second *model.Node) *Comparison {
+func Between(ctx context.Context, m *model.Model, first, second *model.Node) *Comparison {
 	c := &Comparison{
 		Classes:      apart(mergedNames(first), mergedNames(second)),
 		Applications: apart(first.Pillar.Applications(), second.Pillar.Applications()),
 	}
-	wording := Result{Secrecy: display.ForListing(m, []*model.Node{first, second})}
+	wording := Result{Secrecy: display.ForListing(ctx, m, []*model.Node{first, second})}
 	var changes []reclass.Change
 	for change := range (model.NodePair{Before: first, After: second}).Changes() {
 		change.Path = slices.Clone(change.Path)

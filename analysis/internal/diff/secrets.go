@@ -59,9 +59,7 @@ func (c comparison) secrecyFor(nodes []NodeChanges) display.Secrecy {
 }
 
 func (s *secretSearch) add(kind reclass.Kind, text string) {
-	// A switch, or a number of a few digits, is equal to too much that has nothing to do with it.
-	const fewDigits = 3
-	if kind == reclass.String && text != "" || kind == reclass.Int && len(text) > fewDigits {
+	if display.IsTelling(kind, text) {
 		s.texts[text] = true
 	}
 }

@@ -1,33 +1,47 @@
 package display
 
 import (
+	"context"
 	"strings"
 
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/reclass"
+	"k8s-pillar-ls/internal/parallel"
 )
 
 // ForListing is Hide for output that lists values which the user has not named one by one. It also hides what the
 // nodes' secrets are made from, which would else stand right beside them.
-func ForListing(m *model.Model, nodes []*model.Node) Secrecy {
+func ForListing(ctx context.Context, m *model.Model, nodes []*model.Node) Secrecy {
+	paths := m.HarmlessLookingSources()
 	known := map[string]bool{}
-	for _, path := range m.HarmlessLookingSources() {
-		for _, node := range nodes {
-			addSecretTexts(known, node.Pillar.Get(path...))
+	for _, texts := range parallel.Map(ctx, nodes, func(node *model.Node) (texts []string) {
+		for _, path := range paths {
+			texts = appendSecretTexts(texts, node.Pillar.Get(path...))
+		}
+		return texts
+	}) {
+		for _, text := range texts {
+			known[text] = true
 		}
 	}
 	return Secrecy{hidesSecrets: true, known: known}
 }
 
-func addSecretTexts(known map[string]bool, value reclass.Value) {
-	// A switch, or a number of a few digits, is equal to too much that has nothing to do with it.
-	const fewDigits = 3
-	if kind, text := value.Scalar(); kind == reclass.String && text != "" || kind == reclass.Int && len(text) > fewDigits {
-		known[text] = true
+func appendSecretTexts(texts []string, value reclass.Value) []string {
+	if kind, text := value.Scalar(); IsTelling(kind, text) {
+		texts = append(texts, text)
 	}
 	for item := range value.Items() {
-		addSecretTexts(known, item)
+		texts = appendSecretTexts(texts, item)
 	}
+	return texts
+}
+
+// IsTelling reports whether a secret is worth hiding wherever its text stands. A switch, or a number of a few digits,
+// is equal to too much that has nothing to do with it.
+func IsTelling(kind reclass.Kind, text string) bool {
+	const fewDigits = 3
+	return kind == reclass.String && text != "" || kind == reclass.Int && len(text) > fewDigits
 }
 
 // Path spells a path of a model without the keys that are secrets themselves.

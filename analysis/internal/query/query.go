@@ -59,7 +59,7 @@ type sighting struct {
 // Run returns the paths that fit a pattern on any of the nodes, in order, and the nodes on which none does.
 // A * in a name of the pattern stands for any text.
 func Run(ctx context.Context, m *model.Model, nodes []*model.Node, pattern []string) (matches []*Match, unset []*model.Node) {
-	secrecy := display.ForListing(m, nodes)
+	secrecy := display.ForListing(ctx, m, nodes)
 	byPath := map[string]*Match{}
 	groups := map[[2]string]*Group{}
 	// A batch at a time, so that memory grows only with the answer.
