@@ -44,7 +44,7 @@ func Between(ctx context.Context, m *model.Model, first, second *model.Node) *Co
 		Classes:      apart(mergedNames(first), mergedNames(second)),
 		Applications: apart(first.Pillar.Applications(), second.Pillar.Applications()),
 	}
-	wording := Result{Secrecy: display.ForListing(ctx, m, []*model.Node{first, second})}
+	secrecy := display.ForListing(ctx, m, []*model.Node{first, second})
 	var changes []reclass.Change
 	for change := range (model.NodePair{Before: first, After: second}).Changes() {
 		change.Path = slices.Clone(change.Path)
@@ -53,7 +53,7 @@ func Between(ctx context.Context, m *model.Model, first, second *model.Node) *Co
 	slices.SortFunc(changes, func(a, b reclass.Change) int { return slices.Compare(a.Path, b.Path) })
 	for _, change := range changes {
 		difference := Difference{Path: display.Path(m, change.Path)}
-		causes := causesOf(change)
+		causes, wording := causesOf(change), Result{Secrecy: secrecy.For(change.Before, change.After)}
 		for i, value := range []reclass.Value{change.Before, change.After} {
 			difference.Sides[i] = Side{IsSet: value.Exists(), Data: display.Masked{Value: value, Secrecy: wording.Secrecy}, Cause: causes[i]}
 			if wording.isSecretChange(change.Before, change.After) {

@@ -2,11 +2,13 @@ package display
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/reclass"
 	"k8s-pillar-ls/internal/parallel"
+	"k8s-pillar-ls/internal/words"
 )
 
 // ForListing is Hide for output that lists values which the user has not named one by one. It also hides what the
@@ -24,7 +26,46 @@ func ForListing(ctx context.Context, m *model.Model, nodes []*model.Node) Secrec
 			known[text] = true
 		}
 	}
-	return Secrecy{hidesSecrets: true, known: known}
+	return Secrecy{hidesSecrets: true, known: known, models: []*model.Model{m}}
+}
+
+// For returns the secrecy of a listing for some of its values: that of a log, if they hold a key that is a secret.
+func (s Secrecy) For(values ...reclass.Value) Secrecy {
+	public := s
+	public.isPublic = true
+	if slices.ContainsFunc(values, public.hidesKeyIn) {
+		return public
+	}
+	return s
+}
+
+func (s Secrecy) hidesKeyIn(value reclass.Value) bool {
+	isMapping := value.Kind() == reclass.Map
+	for item := range value.Items() {
+		if isMapping && s.Key(item.Name()) != item.Name() || s.hidesKeyIn(item) {
+			return true
+		}
+	}
+	return false
+}
+
+// Lines returns the value on one line or, if it is a list or mapping that does not fit one, as the start of its YAML.
+func (m Masked) Lines() []string {
+	const widestInline, widest, mostLines = 100, 300, 40
+	// Only the form on one line can hide a key.
+	if inline := m.Secrecy.Inline(m.Value, widest); m.Value.Len() == 0 || len(inline) <= widestInline || m.Secrecy.isPublic {
+		return []string{inline}
+	}
+	w := yamlWriter{secrecy: m.Secrecy}
+	w.block(m.Value, 0, true)
+	lines := strings.Split(strings.TrimSuffix(string(w.text), "\n"), "\n")
+	if len(lines) > mostLines {
+		lines = append(lines[:mostLines], "… and "+words.Count(len(lines)-mostLines, "more line"))
+	}
+	for i, line := range lines {
+		lines[i] = words.Shorten(line, widest)
+	}
+	return lines
 }
 
 func appendSecretTexts(texts []string, value reclass.Value) []string {

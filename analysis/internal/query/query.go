@@ -14,7 +14,6 @@ import (
 	"k8s-pillar-ls/analysis/internal/reclass"
 	"k8s-pillar-ls/analysis/internal/source"
 	"k8s-pillar-ls/internal/parallel"
-	"k8s-pillar-ls/internal/words"
 )
 
 // A Match is one path with its values, those of most nodes first.
@@ -74,7 +73,7 @@ func Run(ctx context.Context, m *model.Model, nodes []*model.Node, pattern []str
 				}
 				key := [2]string{seen.path, seen.shown}
 				if groups[key] == nil {
-					groups[key] = &Group{Value: display.Masked{Value: seen.value, Secrecy: secrecy}, byPlace: map[Place]*Line{}}
+					groups[key] = &Group{Value: display.Masked{Value: seen.value, Secrecy: secrecy.For(seen.value)}, byPlace: map[Place]*Line{}}
 					byPath[seen.path].Groups = append(byPath[seen.path].Groups, groups[key])
 				}
 				groups[key].add(batch[i].ID, seen.Place)
@@ -90,23 +89,6 @@ func Run(ctx context.Context, m *model.Model, nodes []*model.Node, pattern []str
 
 // IsKnown is false for a value that fails, or that only the deployment will tell.
 func (g *Group) IsKnown() bool { return !g.Value.Value.Kind().IsUnsure() }
-
-// Text returns the value on one line or, if it is a list or mapping that does not fit one, as the first lines of its YAML.
-func (g *Group) Text() []string {
-	const widestInline, widest, mostLines = 100, 300, 40
-	value, secrecy := g.Value.Value, g.Value.Secrecy
-	if inline := secrecy.Inline(value, widest); value.Len() == 0 || len(inline) <= widestInline {
-		return []string{inline}
-	}
-	lines := strings.Split(strings.Trim(string(display.AppendYAML(nil, value, -2, secrecy)), "\n"), "\n")
-	if len(lines) > mostLines {
-		lines = append(lines[:mostLines], "… and "+words.Count(len(lines)-mostLines, "more line"))
-	}
-	for i, line := range lines {
-		lines[i] = words.Shorten(line, widest)
-	}
-	return lines
-}
 
 func (g *Group) add(node string, place Place) {
 	if g.byPlace[place] == nil {

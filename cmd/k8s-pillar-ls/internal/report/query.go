@@ -34,7 +34,7 @@ func (p *Printer) Query(query *analysis.Query, asJSON bool) {
 }
 
 func (p *Printer) queryGroup(group *analysis.QueryGroup) {
-	if lines := group.Text(); len(lines) == 1 {
+	if lines := group.Value.Lines(); len(lines) == 1 {
 		p.Line("  %s  on %s", p.paint(green, lines[0]), words.Count(group.Count, "node"))
 	} else {
 		p.Line("  on %s:", words.Count(group.Count, "node"))
