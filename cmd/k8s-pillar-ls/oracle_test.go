@@ -43,9 +43,9 @@ func oraclePath(t testing.TB) string {
 	return path
 }
 
-func askOracle(t testing.TB, dir string, nodes ...string) map[string]renderedNode {
+func askOracle(t testing.TB, dir string) map[string]renderedNode {
 	t.Helper()
-	return decodeJSON[renderOutput](t, execute(t, dir, oraclePath(t), append([]string{"."}, nodes...)...).stdout).Nodes
+	return decodeJSON[renderOutput](t, execute(t, dir, oraclePath(t), ".").stdout).Nodes
 }
 
 type oracleNode struct {

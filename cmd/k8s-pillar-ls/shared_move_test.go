@@ -2,6 +2,7 @@ package main
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -55,7 +56,7 @@ func withoutClassLists(value any, path ...string) any {
 	rest := map[string]any{}
 	for key, member := range mapping {
 		if isInEntry := len(path) == 4 && path[1] == "storage"; !isInEntry || key != "classes" && key != "node_class" {
-			rest[key] = withoutClassLists(member, append(path[:len(path):len(path)], key)...)
+			rest[key] = withoutClassLists(member, append(slices.Clip(path), key)...)
 		}
 	}
 	return rest

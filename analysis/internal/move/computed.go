@@ -42,7 +42,7 @@ func (p pattern) with(middle string) string { return p.start + middle + p.end }
 func (p pattern) middleOf(class string) (middle string, fits bool) {
 	rest, starts := strings.CutPrefix(class, p.start)
 	middle, ends := strings.CutSuffix(rest, p.end)
-	return middle, starts && ends && !(p.isByCluster && strings.Contains(middle, "."))
+	return middle, starts && ends && (!p.isByCluster || !strings.Contains(middle, "."))
 }
 
 // A need is a class that a pattern must name after the move, where its middle comes to the given text.
@@ -113,7 +113,7 @@ func (m *mover) knownUses(in include, p pattern) ([]use, error) {
 	case len(known) > 0:
 	case p.isByCluster && cluster != "":
 		known = []use{{p.with(cluster), &model.Node{ID: in.file.Name, Cluster: cluster}}}
-	case mayName >= 0 && !(p.isByCluster && m.plan.cluster.old != ""):
+	case mayName >= 0 && (!p.isByCluster || m.plan.cluster.old == ""):
 		m.note(in.Span(), "this computed name could be %s, but no node works it out, so it is left as it is", m.plan.Classes[mayName].Old)
 	}
 	return known, nil
