@@ -91,6 +91,7 @@ func keysOf(file *model.File, schemas *schema.Set) *fileKeys {
 	if len(content.Doc.Errors) == 0 {
 		walk := walkKeys(content, schemas)
 		keys.unread, keys.free = walk.unread, walk.free
+		findOddWords(file, keys.free)
 	}
 	return keys
 }

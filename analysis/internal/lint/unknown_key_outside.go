@@ -33,7 +33,7 @@ func checkKeysOutsideNetwork(p *KeysPass) {
 	for _, rare := range p.rare {
 		keys := p.files[rare.file]
 		if key := keys.free[rare.position]; p.isTeams(keys.file) && !isReferredTo()(keys.file.Content().Options, key.path) {
-			p.reportRareName(keys.file, key, rare.meant)
+			p.reportRareName(keys.file, key, rare)
 		}
 	}
 	for _, slip := range p.slips {
@@ -75,9 +75,12 @@ func (p *KeysPass) reportSlip(file *model.File, key unreadKey) {
 	}
 }
 
-func (p *KeysPass) reportRareName(file *model.File, key freeKey, meant string) {
-	hide := display.Public(nil).Key
-	message := fmt.Sprintf("no other class has %s, and several have %s there", spellPath(file.Content().Options, key.path), hide(meant))
+func (p *KeysPass) reportRareName(file *model.File, key freeKey, rare rareName) {
+	hide, meant := display.Public(nil).Key, rare.meant
+	message := fmt.Sprintf("no other class has %s, and others have %s there", spellPath(file.Content().Options, key.path), hide(meant))
+	if rare.isOwnWord {
+		message = fmt.Sprintf("no other class has %s, and this file spells a word of it another way", spellPath(file.Content().Options, key.path))
+	}
 	f := p.Report(key.Key.Span(), message, fmt.Sprintf("did you mean %s?", hide(meant)))
 	f.MeantKey, f.Fixes = meant, renameFix(f.Span, key.name, meant, finding.ChangesValue)
 	f.Affects(p.NodesOf(file))

@@ -103,7 +103,7 @@ func (w *keyWalk) visit(at *level) {
 		if found.meant != nil || !at.takesAnyKey() {
 			w.unread = append(w.unread, found)
 		} else {
-			w.free = append(w.free, freeKey{found, freeName{at.place, name}, at.mapping})
+			w.free = append(w.free, freeKey{unreadKey: found, freeName: freeName{at.place, name}, mapping: at.mapping})
 			enter(name, value, at.key.Any)
 		}
 	}
@@ -144,7 +144,9 @@ func isPlainSlip(name, meant string) bool {
 func (w *keyWalk) nearMember(at *level, name string, value *yamldoc.Element) *schema.Key {
 	var names []string
 	for _, member := range at.key.Members {
-		if hasShapeOf(value, member) && at.mapping.Get(member.Name) == nil && words.WithoutDigits(member.Name) != words.WithoutDigits(name) {
+		// A text that a template splits looks like a list in the schema.
+		fits := hasShapeOf(value, member) || member.Members == nil && isPlainSlip(name, member.Name)
+		if fits && at.mapping.Get(member.Name) == nil && words.WithoutDigits(member.Name) != words.WithoutDigits(name) {
 			names = append(names, member.Name)
 		}
 	}
