@@ -19,6 +19,8 @@ const (
 type virtualClaim struct {
 	claim
 	router reclass.Value
+	// device names the interface that the address is put on.
+	device reclass.Value
 }
 
 // checkVirtualAddresses compares the addresses that keepalived moves with each other, and with those of the machines.
@@ -50,9 +52,9 @@ func checkVirtualAddresses(site []*NodePass, owners map[netip.Addr]claim) {
 }
 
 func virtualAddressesOf(node *NodePass) (claims []virtualClaim) {
-	add := func(instance string, value, router reclass.Value) {
+	add := func(instance string, value, router, device reclass.Value) {
 		if own, isAddress := claimOf(node, instance, value); isAddress {
-			claims = append(claims, virtualClaim{own, router})
+			claims = append(claims, virtualClaim{own, router, device})
 		}
 	}
 	cluster := node.Get("keepalived", "cluster")
@@ -64,15 +66,19 @@ func virtualAddressesOf(node *NodePass) (claims []virtualClaim) {
 		if !address.Exists() {
 			address = node.Get(salt.Param, "cluster_vip_address")
 		}
-		add(defaultInstance, address, node.Get(salt.Param, "keepalived_vip_virtual_router_id"))
+		device := own.Get("interface")
+		if !device.Exists() {
+			device = node.Get(salt.Param, "keepalived_vip_interface")
+		}
+		add(defaultInstance, address, node.Get(salt.Param, "keepalived_vip_virtual_router_id"), device)
 	}
 	for instance := range cluster.Get("instance").Items() {
 		if isTurnedOff(instance) {
 			continue
 		}
-		add(instance.Name(), instance.Get("address"), instance.Get("virtual_router_id"))
+		add(instance.Name(), instance.Get("address"), instance.Get("virtual_router_id"), instance.Get("interface"))
 		for value := range instance.Get("addresses").Items() {
-			add(instance.Name(), value, instance.Get("virtual_router_id"))
+			add(instance.Name(), value, instance.Get("virtual_router_id"), instance.Get("interface"))
 		}
 	}
 	return claims

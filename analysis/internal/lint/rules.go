@@ -36,6 +36,7 @@ var Rules = []*Rule{
 	surprisingScalar,
 	invalidAddress,
 	duplicateAddress,
+	wrongInterface,
 	foreignCluster,
 	missingApplication,
 	keyOrder,
