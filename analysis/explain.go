@@ -81,9 +81,7 @@ func (s *Snapshot) Explain(ctx context.Context, name, written string) (*Explanat
 		return nil, nil, err
 	}
 	pillar, failure := nodes[0].Pillar, s.model.Failure(nodes[0])
-	if inner, isReference := strings.CutPrefix(written, pillar.Options.ReferenceOpen); isReference {
-		written = strings.TrimSuffix(inner, pillar.Options.ReferenceClose)
-	}
+	written = withoutSentinels(written, pillar.Options)
 	path := pillar.Options.SplitPath(written)
 	if !pillar.Get(path...).Exists() && len(pillar.Definitions(path...)) == 0 {
 		return nil, failure, noSuchKey(nodes[0], path)

@@ -7,7 +7,6 @@ import (
 
 	"k8s-pillar-ls/analysis/internal/kubernetes"
 	"k8s-pillar-ls/analysis/internal/kubernetes/migrate"
-	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/source"
 )
 
@@ -88,11 +87,9 @@ func (s *Scope) Write(ctx context.Context, migrations []*Migration) error {
 	for _, migration := range migrations {
 		rewrites = append(rewrites, migration.Rewrites...)
 	}
-	// The proof rests on every file, not only on those that are rewritten.
 	for _, snapshot := range s.snapshots {
-		now, err := snapshot.with(model.Change{FS: disk, Rescan: true, Loose: snapshot.model.Loose()})
-		if len(rewrites) > 0 && (err != nil || now != snapshot) {
-			return fmt.Errorf("the model at %s has changed since it was read, so nothing is written; run the command again", snapshot.Root())
+		if err := snapshot.requireUnchanged(); err != nil && len(rewrites) > 0 {
+			return err
 		}
 	}
 	return source.WriteAll(ctx, rewrites)

@@ -72,9 +72,8 @@ func (m *ClassMove) Edit() *Edit {
 // Write makes the move on disk: all of it or, if one file cannot be written or ctx ends, none.
 func (m *ClassMove) Write(ctx context.Context) error {
 	s := m.snapshot
-	// The proof rests on every file, not only on those that are rewritten.
-	if now, err := s.with(model.Change{FS: disk, Rescan: true, Loose: s.model.Loose()}); err != nil || now != s {
-		return fmt.Errorf("the model at %s has changed since it was read, so nothing is written; run the command again", s.Root())
+	if err := s.requireUnchanged(); err != nil {
+		return err
 	}
 	err := source.WriteAll(ctx, m.Rewrites)
 	for _, rewrite := range m.Rewrites {

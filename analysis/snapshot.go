@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"regexp"
 	"slices"
 	"sync/atomic"
@@ -61,6 +62,14 @@ func (s *Snapshot) with(change model.Change) (*Snapshot, error) {
 	next := newSnapshot(m, s.latest.Load(), s.deployed.Load())
 	next.knownSchemas.Store(s.knownSchemas.Load())
 	return next, nil
+}
+
+// requireUnchanged is for a write, whose proof rests on every file and not only on those that are rewritten.
+func (s *Snapshot) requireUnchanged() error {
+	if now, err := s.with(model.Change{FS: disk, Rescan: true, Loose: s.model.Loose()}); err != nil || now != s {
+		return fmt.Errorf("the model at %s has changed since it was read, so nothing is written; run the command again", s.Root())
+	}
+	return nil
 }
 
 // check resolves every node and runs every rule, once. It fails with a *model.TooLargeError, or when ctx ends.

@@ -60,11 +60,13 @@ func (m *models) kapitan(targets int) string {
 		files[fmt.Sprintf("classes/projects/p%d.yml", i)] = fmt.Sprintf("parameters: {team: t%d, domain: p%[1]d.example.org, registry: images.example.org}\n", i)
 	}
 	for i := range targets {
-		text := fmt.Sprintf("classes:\n- projects.p%d\n", i%20)
+		var text strings.Builder
+		fmt.Fprintf(&text, "classes:\n- projects.p%d\n", i%20)
 		for j := range 8 {
-			text += fmt.Sprintf("- components.c%d\n", (i+j*(1+i%7))%60)
+			fmt.Fprintf(&text, "- components.c%d\n", (i+j*(1+i%7))%60)
 		}
-		files[fmt.Sprintf("targets/t%d.yml", i)] = text + fmt.Sprintf("parameters:\n  c%d: {replicas: 3}\n", i%60)
+		fmt.Fprintf(&text, "parameters:\n  c%d: {replicas: 3}\n", i%60)
+		files[fmt.Sprintf("targets/t%d.yml", i)] = text.String()
 	}
 	return m.write("inventory", files)
 }

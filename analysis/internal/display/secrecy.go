@@ -73,6 +73,9 @@ var fact = regexp.MustCompile(`<<[a-z_]+>>`)
 
 // Key returns the name of a key, unless that is a token itself.
 func (s Secrecy) Key(name string) string {
+	if s.hidesSecrets && secret.HasTakenInSecret(name) {
+		return secret.Mask
+	}
 	isSecretIn := func(m *model.Model) bool { return m.IsSecretKey(name) }
 	if s.isPublic && (secret.IsInKey(name) || slices.ContainsFunc(s.models, isSecretIn)) {
 		return secret.Mask

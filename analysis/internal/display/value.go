@@ -92,7 +92,7 @@ func (w *yamlWriter) block(v reclass.Value, indent int, inLine bool) {
 		if isList {
 			w.text = append(w.text, "- "...)
 		} else {
-			w.text = append(appendScalar(w.text, item.KeyKind(), item.Name(), false), ':')
+			w.text = append(appendScalar(w.text, item.KeyKind(), w.secrecy.Key(item.Name()), false), ':')
 		}
 		w.block(item, indent+2, isList)
 	}

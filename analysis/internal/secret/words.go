@@ -67,8 +67,11 @@ func MayBeToken(text string) bool {
 	return IsContent(text) || hexGroups.MatchString(text) || slices.ContainsFunc(runsOf(text), isToken)
 }
 
-// IsInKey reports whether the name of a key is a token, or has taken in its secret for want of a space after the colon.
-func IsInKey(name string) bool {
+// IsInKey reports whether the name of a key is a token, or holds a secret.
+func IsInKey(name string) bool { return MayBeToken(name) || HasTakenInSecret(name) }
+
+// HasTakenInSecret reports whether the name of a key has its secret in it, for want of a space after the colon.
+func HasTakenInSecret(name string) bool {
 	key, value, hasColon := strings.Cut(name, ":")
-	return MayBeToken(name) || hasColon && IsEntry(key, value)
+	return hasColon && IsEntry(key, value)
 }
