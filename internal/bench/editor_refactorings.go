@@ -19,8 +19,8 @@ var refactorings = []struct {
 	count   int
 	prepare func(*session) func()
 }{
-	{"list of overrides, common class", 40, func(s *session) func() {
-		return s.expect("textDocument/codeAction", s.actionParams("    min", commonClass), "[")
+	{"list of overrides", 40, func(s *session) func() {
+		return s.expect("textDocument/codeAction", s.actionParams("    po", poolClass), "Override")
 	}},
 	{"resolving an override, cluster class", 5, func(s *session) func() { return s.resolve("Override", "    po", clusterClass) }},
 	{"resolving an extraction, common class", 5, func(s *session) func() { return s.resolve("Extract", "max_event_size: 1", commonClass) }},

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"k8s-pillar-ls/analysis/internal/config"
@@ -90,16 +91,25 @@ func (v *View) freeName(path []string, isSecret bool) string {
 	if len(keys) == 0 {
 		keys = []string{"value"}
 	}
-	for attempt := 1; ; attempt++ {
-		parts := slices.Concat(keys[:1], keys[max(len(keys)-attempt, 1):])
-		if attempt >= max(len(keys), 2) {
-			parts = append(parts, fmt.Sprint(attempt-max(len(keys), 2)+2))
+	first, rest := keys[:1], keys[1:]
+	// One word, such as port, says too little.
+	taken := min(2, len(rest))
+	if strings.Contains(keys[len(keys)-1], "_") {
+		taken = min(1, len(rest))
+	}
+	for ; ; taken++ {
+		parts := slices.Concat(first, rest[max(len(rest)-taken, 0):])
+		if taken > len(rest) {
+			parts = append(parts, strconv.Itoa(taken-len(rest)+1))
 		}
 		name := strings.Trim(notInName.ReplaceAllString(strings.Join(parts, "_"), "_"), "_")
+		if !yamldoc.IsPlainString(name) || name == "" {
+			name = strings.Trim("value_"+name, "_")
+		}
 		if isSecret && !secret.IsKey(name) {
 			name += "_secret"
 		}
-		if yamldoc.IsPlainString(name) && parameterName.MatchString(name) && !v.hasParameter(name) {
+		if !v.hasParameter(name) {
 			return name
 		}
 	}

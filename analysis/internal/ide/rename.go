@@ -130,6 +130,8 @@ func (r renaming) usageIn(file *model.File) usage {
 	switch text := content.Doc.File.Text; {
 	case len(content.Entity.Problems) > 0 && (strings.Contains(text, r.old) || strings.Contains(text, r.name)):
 		u.obstacle = fmt.Errorf("%s has an error, so the name cannot be found in it for sure", r.Config.Place(content.Entity.Problems[0].Span))
+	case u.edits != nil && !source.Within(r.Config.Root, file.Path):
+		u.obstacle = fmt.Errorf("%s has it too, and that class is outside the model", r.Config.Place(u.edits[0].Span))
 	case mention.File != nil:
 		u.obstacle = fmt.Errorf("%s names it outside a reference, where Salt or a generated node may read it; change that by hand first", r.Config.Place(mention))
 	default:

@@ -49,6 +49,10 @@ func (v *View) connect(usages []usage) connection {
 // reachOf returns the nodes that merge a file, and those that it hands the parameter on to.
 func (c connection) reachOf(u usage) []*model.Node {
 	including := c.Including(u.file.Path)
+	if c.HasMachines(u.file) {
+		alone := slices.DeleteFunc(slices.Clone(c.All[len(c.Machines):]), func(node *model.Node) bool { return !node.Merges(u.file) })
+		including = slices.Concat(including, alone)
+	}
 	if !u.isHandedOn {
 		return including
 	}

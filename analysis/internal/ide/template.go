@@ -85,6 +85,7 @@ func (v *TemplateView) targetsOf(watch *jinja.Watch) (targets []*target) {
 			}
 		}
 	}
+	slices.SortStableFunc(targets, func(a, b *target) int { return len(b.nodes) - len(a.nodes) })
 	if targets == nil && watch.Paths != nil {
 		return []*target{{path: watch.Paths[0]}}
 	}

@@ -27,8 +27,8 @@ export const refactorCases: Cases = {
     const site = new Site(vscode.model, "refactored");
     await workbench.open(site.inWorkspace(pool), 16, 22);
     await workbench.sees(parts.lenses, /include this class/);
-    await workbench.act("Extract the parameter kubernetes_port");
-    await workbench.sees(parts.editor, /kubernetes_port: 2379/);
+    await workbench.act("Extract the parameter kubernetes_members_port");
+    await workbench.sees(parts.editor, /kubernetes_members_port: 2379/);
     await workbench.open(site.inWorkspace(pool), 14, 27);
     await workbench.act("Override _param:pod_mtu here");
     await workbench.sees(parts.editor, /pod_mtu: 1500/);

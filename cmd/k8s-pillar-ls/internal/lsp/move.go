@@ -42,9 +42,9 @@ func (s *server) renameClass(ctx context.Context, q *question, old, name string)
 	return edit, nil
 }
 
-// remarkOn shows the summary of a move that does more than the user has asked for, or leaves them something to do.
+// remarkOn shows the summary of a move that takes more along than one class, or leaves them something to do.
 func (s *server) remarkOn(move *analysis.ClassMove, snapshot *analysis.Snapshot) {
-	if len(move.Changes)+len(move.Notes)+len(move.Mentions) > 0 {
+	if len(move.Classes) > 1 || len(move.Changes)+len(move.Notes)+len(move.Mentions) > 0 {
 		s.tellUser(protocol.MessageTypeInfo, move.Summary(snapshot.Relative, false)...)
 	}
 }
