@@ -108,12 +108,17 @@ func (d *Document) Outline() []Symbol { return ide.Outline(d.file.Content()) }
 // Includes returns the classes that the document itself lists, in order.
 func (d *Document) Includes(ctx context.Context) ([]*Include, error) {
 	result, err := d.project.Snapshot.check(ctx, nil)
-	if err != nil || d.file.Role == model.LooseFile {
+	if err != nil {
 		return nil, err
 	}
-	name := d.file.Path
-	if nodes := result.Including(d.file.Path); d.file.Role == model.NodeFile && len(nodes) > 0 {
+	var name string
+	switch nodes := result.Including(d.file.Path); {
+	case d.file.Role == model.ClassFile:
+		name = d.file.Path
+	case d.file.Role == model.NodeFile && len(nodes) > 0:
 		name = nodes[0].ID
+	default:
+		return nil, nil
 	}
 	graph, _, err := d.project.Snapshot.Graph(ctx, name)
 	if err != nil {

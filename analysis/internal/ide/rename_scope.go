@@ -76,8 +76,9 @@ func (c connection) reachOf(u usage) []*model.Node {
 }
 
 func (c connection) touches(file *model.File, reach []*model.Node) bool {
-	// A class that no machine includes is meant for the nodes of the classes around it.
-	if file == c.Open || !c.HasMachines(file) && c.areas[salt.ClusterOfFile(file)] {
+	// A class of the model that no machine includes is meant for the nodes of the classes around it.
+	isSpare := !c.HasMachines(file) && source.Within(c.Config.Root, file.Path)
+	if file == c.Open || isSpare && c.areas[salt.ClusterOfFile(file)] {
 		return true
 	}
 	isConnectedName := func(path string) bool { return c.files[c.File(path)] }

@@ -91,3 +91,23 @@ case('the includes follow a file that an explorer plugin moves', function(editor
   )
   editor:sees(parts.text, '- system.base')
 end)
+
+case('a quick fix deletes a class that no node includes, but not while its file is ahead of the buffer', function(editor)
+  local spare = 'classes/cluster/prod/spare.yml'
+  editor:write(spare, { 'parameters:', '  spare: 1' })
+  editor:open(spare)
+  editor:sees(parts.diagnostics, 'unused-class')
+  editor:press('gra')
+  editor:sees('_G.picker and picker.labels', 'Delete')
+  editor:write(spare, { 'parameters:', '  spare: 2' })
+  editor:choose('Delete')
+  editor:sees(parts.messages, spare .. ' has changed')
+
+  editor:lua('vim.cmd("edit!")')
+  editor:sees('#vim.lsp.get_clients({ bufnr = 0 })', '1')
+  editor:sees(parts.diagnostics, 'unused-class')
+  editor:press('gra')
+  editor:choose('Delete')
+  is_gone(editor, spare)
+  editor:sees(('vim.fn.bufloaded(%q)'):format(spare), '0')
+end)

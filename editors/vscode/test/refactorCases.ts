@@ -34,6 +34,19 @@ export const refactorCases: Cases = {
     await workbench.sees(parts.editor, /pod_mtu: 1500/);
   },
 
+  async "a quick fix deletes a class that no node includes"(workbench, vscode) {
+    const site = new Site(vscode.model, "deleted");
+    const spare = "classes/cluster/prod/spare.yml";
+    site.write(spare, "parameters:\n  spare: 1\n");
+    await workbench.open(site.inWorkspace(spare));
+    await workbench.sees(parts.lenses, /No node includes this class/);
+    await workbench.act("Delete");
+    await eventually(() => {
+      assert.ok(!existsSync(site.onDisk(spare)));
+    });
+    await workbench.seesNo(".tab", /spare\.yml/);
+  },
+
   async "renaming an include moves the class once, and leaves no empty folder"(workbench, vscode) {
     const site = new Site(vscode.model, "renamed");
     site.write("classes/system/reclass/control_node.yml", `classes: [..kubernetes.defaults]\n${site.read("classes/system/reclass/control_node.yml")}`);

@@ -13,17 +13,19 @@ const settings = {
   "editor.minimap.enabled": false,
   "editor.stickyScroll.enabled": false,
   "editor.hover.above": false,
-  "workbench.activityBar.location": "hidden",
 };
 
-void withWorkbench(new CodeServer(), { settings, width: 1100, height: 620 }, async (workbench) => {
+void withWorkbench(new CodeServer(), { settings, width: 1400, height: 620 }, async (workbench) => {
   const shoot = async (name: string, height = 460): Promise<void> => {
     const file = path.join(process.argv[2] ?? ".", `${name}.png`);
     const editor = await workbench.find(".part.editor").boundingBox();
     assert.ok(editor);
-    await workbench.page.screenshot({ path: file, animations: "disabled", clip: { ...editor, width: editor.width - scrollbarWidth, height } });
+    await workbench.page.screenshot({ path: file, animations: "disabled", clip: { x: 0, y: editor.y, width: editor.x + editor.width - scrollbarWidth, height } });
   };
-  await workbench.command("View: Toggle Primary Side Bar Visibility");
+  await workbench.find(parts.nodesButton).click();
+  await workbench.find(parts.nodes, "prod").click();
+  await workbench.find(parts.nodes, "cmp01.prod").click({ position: { x: 60, y: 10 } });
+  await workbench.sees(parts.nodes, /itself/);
   await workbench.open(pool, 12, 27);
   await workbench.sees(parts.editor, /v2\.6\.12/);
   await workbench.sees(parts.lenses, /Pin a node/);

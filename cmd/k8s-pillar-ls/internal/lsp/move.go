@@ -12,7 +12,7 @@ import (
 
 // movablePaths is what the client is to ask about before it renames.
 var movablePaths = protocol.FileOperationRegistrationOptions{Filters: []protocol.FileOperationFilter{
-	{Scheme: new("file"), Pattern: protocol.FileOperationPattern{Glob: "**/*.{yml,yaml}", Matches: protocol.FileOperationPatternKindFile}},
+	{Scheme: new("file"), Pattern: protocol.FileOperationPattern{Glob: "**/*.{yml,yaml,sls}", Matches: protocol.FileOperationPatternKindFile}},
 	{Scheme: new("file"), Pattern: protocol.FileOperationPattern{Glob: "**", Matches: protocol.FileOperationPatternKindFolder}},
 }}
 
