@@ -264,7 +264,11 @@ export const cases: Cases = {
     vscode.write("../other/classes/compose.yml", "services: {}\n");
     await workbench.openFolder("other");
     await workbench.open("../other/classes/compose.yml");
-    await workbench.command("Pillar: Show the Server's Log");
+    // VS Code cannot show a log in the moment in which the extension makes it.
+    await eventually(async () => {
+      await workbench.command("Pillar: Show the Server's Log");
+      await workbench.find(".panel .view-lines").waitFor({ timeout: 2000 });
+    });
     await workbench.sees(".panel", /compose\.yml\s*is\s+in\s+no\s+model/);
     assert.doesNotMatch(await workbench.text(".panel"), /Starting/);
     await workbench.open(pool);

@@ -19,6 +19,19 @@ local function question(config, file)
   return words
 end
 
+---@param file string
+---@return string? root the innermost one that a server runs for
+local function running_root_above(file)
+  local roots = vim.tbl_map(function(client)
+    return client.root_dir or false
+  end, vim.lsp.get_clients({ name = name }))
+  for folder in vim.fs.parents(file) do
+    if vim.list_contains(roots, folder) then
+      return folder
+    end
+  end
+end
+
 ---Calls back only if the server has something to say about the buffer.
 ---@param buffer integer
 ---@param on_root fun(root: string?) gets nil for a file that is checked on its own
@@ -26,6 +39,11 @@ function M.locate(buffer, on_root)
   local config, file = vim.lsp.config[name], vim.api.nvim_buf_get_name(buffer)
   if not config or file == '' or vim.bo[buffer].buftype ~= '' then
     return
+  end
+  -- The server has named the files of its own edit already, and they may be hundreds.
+  local known_root = vim.b[buffer].k8s_pillar_ls_is_edited and running_root_above(file)
+  if known_root then
+    return on_root(known_root)
   end
   local words = question(config, file)
   if vim.fn.executable(words[1]) == 0 then

@@ -115,6 +115,7 @@ local function prepare(targets)
     return reason
   end
   for _, target in ipairs(targets) do
+    vim.b[target.buffer].k8s_pillar_ls_is_edited = true
     -- A swap file or a user's autocommand may throw; check_buffer judges what came of it.
     pcall(vim.fn.bufload, target.buffer)
   end
