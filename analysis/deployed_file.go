@@ -46,7 +46,7 @@ func (s *Snapshot) filesOf(ctx context.Context, name string) (*model.Node, []for
 		return nil, nil, fmt.Errorf("there is no node %s", name)
 	}
 	if !formula.CanDeploy(node) {
-		return nil, nil, fmt.Errorf("reclass does not render %s", name)
+		return nil, nil, fmt.Errorf("%s does not render", name)
 	}
 	deployer, err := s.Deployer()
 	if err != nil {

@@ -46,7 +46,7 @@ It exits with 1 if one of the nodes does not render.`,
 		out, notes := output.printer(os.Stdout), output.printer(os.Stderr)
 		out.Query(query, output.isJSON())
 		if len(query.Failing) > 0 {
-			notes.Line("reclass cannot render %s: %s. What resolves of them is counted; k8s-pillar-ls check shows why.",
+			notes.Line("Cannot render %s: %s. What resolves of them is counted; k8s-pillar-ls check shows why.",
 				words.Count(len(query.Failing), "node"), words.List(query.Failing, 2))
 		}
 		if query.IsCutShort {

@@ -75,7 +75,7 @@ func noteShortfalls(notes *report.Printer, rendering *analysis.Rendering) (hasFa
 		}
 	}
 	if incomplete > 0 {
-		notes.Line("Incomplete: %s. Absent service classes are skipped, and references into them stay as they are written.", words.Count(incomplete, "node"))
+		notes.Line("Incomplete: %s. What is absent or cannot be read is left out, and may override any value. References into it stay as they are written.", words.Count(incomplete, "node"))
 	}
 	if failing > 0 {
 		notes.Line("Not rendered: %s. k8s-pillar-ls check shows why.", words.Count(failing, "node"))

@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"io/fs"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -64,22 +65,26 @@ func Claims(fsys source.FS, root, inner string) bool {
 	return (filepath.Dir(classes) == inner || source.Within(classes, inner)) && !has(fsys, inner, FileName)
 }
 
-// stateCall matches what a state has and a pillar does not.
-var stateCall = regexp.MustCompile(`(?m)^ +(?:pkg|pkgrepo|file|service|cmd|user|group|git|test|cron|sysctl|module|archive)\.[a-z_]+(?::|\s*$)`)
+// stateCall matches what a state has and a pillar does not: a function of a well-known module, or one with a usual name.
+var stateCall = regexp.MustCompile(`(?m)^ +(?:(?:pkg|pkgrepo|file|service|cmd|user|group|git|test|cron|sysctl|module|archive)\.[a-z_]+` +
+	`|[a-z_]+\.(?:installed|managed|present|absent|running|mounted|latest|system)|[a-z_]+:\s+- (?:installed|managed|running))(?::|\s*$)`)
 
 // isPillarTree tells it from a tree of states, which has a top file too.
 func isPillarTree(fsys source.FS, dir string) bool {
-	if !has(fsys, dir, TopFileName) {
+	name := strings.ToLower(filepath.Base(dir))
+	switch {
+	case !has(fsys, dir, TopFileName) || slices.Contains([]string{"salt", "state", "states"}, name):
 		return false
-	}
-	switch name := strings.ToLower(filepath.Base(dir)); {
-	case strings.Contains(name, "pillar") || HoldsPillarRoots(filepath.Dir(dir)):
+	case HoldsPillarRoots(dir) || HoldsPillarRoots(filepath.Dir(dir)):
 		return true
-	case slices.Contains([]string{"salt", "state", "states"}, name):
-		return false
 	}
 	files := sample(fsys, dir, IsPillarName)
-	return len(files) > 1 && !anyMatches(files, stateCall)
+	pillars := slices.DeleteFunc(slices.Clone(files), func(file *source.File) bool { return stateCall.MatchString(file.Text) })
+	// Some pillars hold states for a formula to pass on.
+	if strings.Contains(name, "pillar") {
+		return 2*len(pillars) > len(files)
+	}
+	return len(files) > 1 && len(pillars) == len(files)
 }
 
 // HoldsPillarRoots reports whether each folder in a folder may be a root of pillars.
@@ -191,4 +196,43 @@ func (c *Config) FolderOfStrayNodes(fsys source.FS) string {
 		}
 	}
 	return ""
+}
+
+// InOtherPillarRoot returns a pillar that matches a pattern and lies in a root beside that of a file, or "".
+// The path starts at the folder of the roots.
+func InOtherPillarRoot(fsys source.FS, file string, pattern *regexp.Regexp) string {
+	own := filepath.Dir(file)
+	for !HoldsPillarRoots(filepath.Dir(own)) && own != filepath.Dir(own) {
+		own = filepath.Dir(own)
+	}
+	parent := filepath.Dir(own)
+	if !HoldsPillarRoots(parent) || has(fsys, parent, TopFileName) {
+		return ""
+	}
+	roots, _ := fsys.ReadDir(parent)
+	if !slices.ContainsFunc(roots, func(root fs.DirEntry) bool { return has(fsys, filepath.Join(parent, root.Name()), TopFileName) }) {
+		return ""
+	}
+	for _, other := range sample(fsys, parent, IsPillarName) {
+		if !source.Within(own, other.Path) && pattern.MatchString(other.Text) {
+			return filepath.ToSlash(strings.TrimPrefix(other.Path, parent+string(filepath.Separator)))
+		}
+	}
+	return ""
+}
+
+// Renderer names the program that makes a node's values.
+func (c *Config) Renderer() string {
+	if c.Kind == Pillars {
+		return "Salt"
+	}
+	return "reclass"
+}
+
+// ClassWord is what users call a file that nodes include.
+func (c *Config) ClassWord() string {
+	if c.Kind == Pillars {
+		return "pillar"
+	}
+	return "class"
 }

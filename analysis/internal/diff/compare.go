@@ -17,7 +17,7 @@ import (
 // Kind says what a change is.
 type Kind string
 
-// The kinds of change. The last five are about a node as a whole.
+// The kinds of change. The last six are about a node as a whole.
 const (
 	Changed      Kind = "changed"
 	Added        Kind = "added"
@@ -29,6 +29,8 @@ const (
 	NewlyFailing Kind = "newly-failing"
 	FailsAnew    Kind = "fails-differently"
 	Mended       Kind = "mended"
+	// MayHaveChanged is for an edit whose effect only the machine can tell.
+	MayHaveChanged Kind = "may-have-changed"
 )
 
 // A Change is one difference on one node.
@@ -80,7 +82,7 @@ func (c Change) BreaksNode() bool { return c.NewFailure != "" && c.OldFailure ==
 
 // Against compares the machines of a model with those of an earlier version. It fails only when ctx ends.
 func Against(ctx context.Context, current, earlier *model.Resolution) (*Result, error) {
-	c := comparison{earlier.Model, current.Model, new(sync.Map)}
+	c := comparison{earlier.Model, current.Model, new(sync.Map), hiddenEdits(earlier, current)}
 	result := &Result{oldNodes: earlier.Machines, Delimiter: current.Config.Reclass.Delimiter}
 	for _, sides := range parallel.Map(ctx, model.Pair(earlier.Machines, current.Machines), c.changesAndSwitches) {
 		result.Nodes, result.Switches = append(result.Nodes, sides[0]), append(result.Switches, sides[1])
@@ -103,7 +105,7 @@ func (c comparison) changesAndSwitches(pair model.NodePair) [2]NodeChanges {
 }
 
 func changedInOrder(nodes []NodeChanges) []NodeChanges {
-	nodes = slices.DeleteFunc(nodes, func(node NodeChanges) bool { return node.Changes == nil })
+	nodes = slices.DeleteFunc(nodes, func(node NodeChanges) bool { return len(node.Changes) == 0 })
 	slices.SortStableFunc(nodes, func(a, b NodeChanges) int { return cmp.Compare(a.ID, b.ID) })
 	return nodes
 }
@@ -111,7 +113,8 @@ func changedInOrder(nodes []NodeChanges) []NodeChanges {
 type comparison struct {
 	before, after *model.Model
 	// lines holds the set of the lines of each file that was asked about.
-	lines *sync.Map
+	lines  *sync.Map
+	hidden []hiddenEdit
 }
 
 func failureOf(m *model.Model, node *model.Node) (text string, at source.Span) {
@@ -135,7 +138,7 @@ func (c comparison) node(pair model.NodePair) []Change {
 	case pair.After == nil:
 		whole.Kind, whole.Cause, whole.CauseIsOld = NodeRemoved, pair.Before.Place, true
 	case oldFailure == "" && newFailure == "":
-		return c.values(pair)
+		return append(c.values(pair), c.hiddenChanges(pair)...)
 	case oldFailure == "":
 		whole.Kind = NewlyFailing
 	case newFailure == "":

@@ -48,14 +48,15 @@ func (r *Result) Deployed(ctx context.Context, current *model.Resolution, earlie
 	for _, node := range r.Nodes {
 		changed[node.ID] = node.Changes
 	}
-	r.Nodes = slices.DeleteFunc(r.Nodes, func(node NodeChanges) bool { return !node.Changes[0].isAboutWholeNode() })
+	r.Nodes = slices.DeleteFunc(r.Nodes, func(node NodeChanges) bool { return node.Changes[0].Kind != NodeRemoved })
 	r.Nodes = append(r.Nodes, parallel.Map(ctx, current.Machines, func(node *model.Node) NodeChanges {
 		old, known := before.nodes[node.ID], changed[node.ID]
+		kept := slices.DeleteFunc(slices.Clone(known), func(change Change) bool { return !change.isAboutWholeNode() })
 		isSame := known == nil && before.library == after.library
-		if isSame || old == nil || !formula.CanDeploy(old) || !formula.CanDeploy(node) {
-			return NodeChanges{}
+		if !isSame && old != nil && formula.CanDeploy(old) && formula.CanDeploy(node) {
+			kept = append(kept, deployedChanges(before.render(ctx, old, r.Secrecy), after.render(ctx, node, r.Secrecy))...)
 		}
-		return NodeChanges{node.ID, node.IsStandIn, deployedChanges(before.render(ctx, old, r.Secrecy), after.render(ctx, node, r.Secrecy))}
+		return NodeChanges{node.ID, node.IsStandIn, kept}
 	})...)
 	r.Nodes = changedInOrder(r.Nodes)
 	return ctx.Err()
@@ -86,7 +87,7 @@ func librariesOf(m *model.Model, earlier source.FS) (then, now *formula.Library,
 }
 
 func (c Change) isAboutWholeNode() bool {
-	return slices.Contains([]Kind{NodeAdded, NodeRemoved, NewlyFailing, FailsAnew, Mended}, c.Kind)
+	return slices.Contains([]Kind{NodeAdded, NodeRemoved, NewlyFailing, FailsAnew, Mended, MayHaveChanged}, c.Kind)
 }
 
 // A side is what is deployed to one version of a node.

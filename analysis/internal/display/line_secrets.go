@@ -19,6 +19,8 @@ type lineSearch struct {
 	// content is nil for a file that is no part of the model.
 	content *model.Content
 	line    source.Span
+	// isAllSecret is set for a pillar that is included under a secret's key.
+	isAllSecret bool
 	// feedsSecret says whether a secret is made from the parameter at a path.
 	feedsSecret func(path []string) bool
 	// isSecretKey says whether the key at a span is a secret itself.
@@ -34,6 +36,7 @@ type lineSearch struct {
 func searchForLogs(m *model.Model, span source.Span) lineSearch {
 	return lineSearch{
 		Secrecy: Public(nil), content: contentOf(m, span), line: span, feedsSecret: m.IsSourceOfSecret,
+		isAllSecret: m.IsIncludedAsSecret(span.File.Path),
 		isSecretKey: func(key *yamldoc.Element) bool { return slices.Contains(m.SecretKeysAt(key.Span()), key.Text) },
 	}
 }
@@ -83,7 +86,7 @@ func (s *lineSearch) visit(n *yamldoc.Element, path []string, isSecret bool) {
 		return
 	}
 	if n == s.content.Parameters() {
-		path, isSecret = nil, n.File.IsSecret
+		path, isSecret = nil, n.File.IsSecret || s.isAllSecret
 	}
 	for step := range n.Between(s.line.Start, s.line.End) {
 		name := ""
@@ -94,7 +97,7 @@ func (s *lineSearch) visit(n *yamldoc.Element, path []string, isSecret bool) {
 			}
 		}
 		below := append(slices.Clip(path), name)
-		s.visit(step.Value, below, isSecret || reclass.IsSecretStep(n, step) || s.feedsSecret(below))
+		s.visit(step.Value, below, isSecret || s.givesDefaults(below) || reclass.IsSecretStep(n, step) || s.feedsSecret(below))
 	}
 	if !n.IsScalar() {
 		return
@@ -109,6 +112,11 @@ func (s *lineSearch) visit(n *yamldoc.Element, path []string, isSecret bool) {
 	case s.isPublic && !isHarmlessAsWritten(n):
 		s.hideAllBut(n, slices.Concat(s.referencesOnLine(n), s.slipsOnLine(n)))
 	}
+}
+
+// givesDefaults is true of the variables that an include hands to a pillar, which may print them as anything.
+func (s *lineSearch) givesDefaults(path []string) bool {
+	return s.isPublic && s.content.IsPillar && path[0] == "include" && path[len(path)-1] == "defaults"
 }
 
 var (
@@ -184,17 +192,22 @@ var (
 func (s *lineSearch) searchUnparsed() {
 	text := s.line.Text()
 	key := leadingKey.FindString(text)
-	isSuspect := func(text string) bool {
-		return secret.IsMentioned(text) || secret.IsContent(text) || encoded.MatchString(text)
-	}
 	isFreeText := func(piece string) bool { return !secret.IsHarmless(strings.TrimSpace(piece)) }
 	switch {
 	case s.Key(key) != key:
 		s.hide(s.line.Start, s.line.End)
-	case s.line.File.IsSecret || isSuspect(text) || slices.ContainsFunc(linesAbove(s.line), isSuspect),
+	case MayHoldSecret(s.line) || s.isAllSecret,
 		s.isPublic && slices.ContainsFunc(syntax.Split(reclass.ShapeOf(text[len(key):]), -1), isFreeText):
 		s.hide(s.line.Start+len(key), s.line.End)
 	}
+}
+
+// MayHoldSecret reports whether a line that is not read as YAML, or a key above it, speaks of a secret.
+func MayHoldSecret(line source.Span) bool {
+	isSuspect := func(text string) bool {
+		return secret.IsMentioned(text) || secret.IsContent(text) || encoded.MatchString(text)
+	}
+	return line.File.IsSecret || isSuspect(line.Text()) || slices.ContainsFunc(linesAbove(line), isSuspect)
 }
 
 // linesAbove returns the lines whose keys may hold a line.

@@ -53,7 +53,15 @@ func (t PillarTemplate) Render() *jinja.Result {
 		variables.Set(jinja.Name(name.Text), valueOf(value))
 	}
 	environment := jinja.Environment{Load: t.loader(), Filters: saltFilters, Tests: saltTests}
-	return environment.Render(jinja.Request{Template: t.Template, Globals: h.globals, Variables: variables, WantsText: true, MarksAll: true, Host: h})
+	return environment.Render(jinja.Request{Template: t.Template, Globals: h.globals, Variables: variables, WantsText: true, TracesAll: true, Host: h})
+}
+
+// PathOf returns the path below the root of the pillars that the template means by a name, or "" if that leads outside.
+func (t PillarTemplate) PathOf(name string) string {
+	if name = nameFromRoot(name, t.Template); fs.ValidPath(name) {
+		return name
+	}
+	return ""
 }
 
 func (t PillarTemplate) loader() func(string, *jinja.Template) *jinja.Template {

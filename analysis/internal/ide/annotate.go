@@ -84,7 +84,7 @@ func valuesInBrief(groups []*valueGroup) string {
 // Reach says in a few words which nodes include the file, and whether there is one to pin or show.
 func (v *View) Reach() (text string, hasNodes bool) {
 	switch nodes := v.Including(v.Open.Path); {
-	case v.content().IsPillar:
+	case v.Open.Role == model.TopFile || v.content().IsPillar && !v.HasMachines(v.Open):
 		return "", false
 	case !v.HasMachines(v.Open):
 		return "No node includes this class", false
@@ -94,9 +94,9 @@ func (v *View) Reach() (text string, hasNodes bool) {
 		}
 		return "1 node: " + v.Open.Name, true
 	case len(nodes) == 1:
-		return "1 node includes this class", true
+		return "1 node includes this " + v.Config.ClassWord(), true
 	default:
-		return words.Count(len(nodes), "node") + " include this class", true
+		return words.Count(len(nodes), "node") + " include this " + v.Config.ClassWord(), true
 	}
 }
 
@@ -155,10 +155,10 @@ func Tokens(content *model.Content) []Token {
 
 // RenderedPillar returns a node as YAML, with its secrets hidden.
 func RenderedPillar(m *model.Model, node *model.Node) string {
-	text := fmt.Appendf(nil, "# %s, as reclass resolves it.\n# Secrets are hidden; k8s-pillar-ls render prints them.\n", display.AppendString(nil, node.ID))
+	text := fmt.Appendf(nil, "# %s, as %s resolves it.\n# Secrets are hidden; k8s-pillar-ls render prints them.\n", display.AppendString(nil, node.ID), m.Config.Renderer())
 	if failure := m.Failure(node); failure != nil {
 		place := m.Config.Place(failure.Span) + ": " + failure.Message
-		text = fmt.Appendf(text, "# reclass fails on this node, so what follows is only what does resolve.\n# %s\n", display.AppendString(nil, place))
+		text = fmt.Appendf(text, "# %s fails on this node, so what follows is only what does resolve.\n# %s\n", m.Config.Renderer(), display.AppendString(nil, place))
 	}
 	return string(display.AppendPillar(text, node.Pillar, 0, display.Hide))
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"k8s-pillar-ls/analysis/internal/dialect/salt"
+	"k8s-pillar-ls/analysis/internal/dialect/sls"
 	"k8s-pillar-ls/analysis/internal/kubernetes"
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/source"
@@ -84,9 +85,13 @@ func (v *View) Complete(offset int) *Completions {
 		path, inParameters = path[1:], true
 	}
 	isItem := len(path) > 0 && path[len(path)-1] == "" && !c.isKey
+	isClassName := isItem && v.listsClasses(path[:len(path)-1], inParameters)
+	under, _ := v.placement()
+	path = slices.Concat(under, path)
 	switch role, below, inNetwork := kubernetes.Split(path); {
-	case isItem && (!inParameters && slices.Equal(path, []string{"classes", ""}) || inParameters && salt.IsStorageClasses(path[:len(path)-1])):
+	case isClassName:
 		v.addClasses(list, c)
+	case v.Open.Role == model.TopFile:
 	case !inParameters && len(path) == 0 && c.isKey:
 		for _, key := range kubernetes.Without([]string{"classes", "parameters", "applications", "exports"}, c.siblings) {
 			list.Items = append(list.Items, Item{Label: key, Text: key + ":"})
@@ -112,6 +117,19 @@ func (v *View) Complete(offset int) *Completions {
 		}
 	}
 	return list
+}
+
+// listsClasses reports whether the list at a path holds the names of classes or pillars.
+func (v *View) listsClasses(path []string, inParameters bool) bool {
+	switch {
+	case v.Open.Role == model.TopFile:
+		return len(path) == 2
+	case v.content().IsPillar:
+		return slices.Equal(path, []string{sls.IncludeKey})
+	case inParameters:
+		return salt.IsStorageClasses(path)
+	}
+	return slices.Equal(path, []string{"classes"})
 }
 
 // keyText returns a key with its colon, unless the line has that already.

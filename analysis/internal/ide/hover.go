@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s-pillar-ls/analysis/internal/config"
 	"k8s-pillar-ls/analysis/internal/display"
 	"k8s-pillar-ls/analysis/internal/kubernetes"
 	"k8s-pillar-ls/analysis/internal/model"
@@ -80,18 +81,22 @@ func (w *hoverWriter) nodeNames(nodes []*model.Node, count int) string {
 }
 
 func (w *hoverWriter) describeClasses(t *target) {
+	title := "Class "
+	if w.Config.Kind == config.Pillars {
+		title = "Pillar "
+	}
 	for _, name := range t.classes[:min(len(t.classes), shownValues)] {
 		switch file := w.Class(name); {
 		case file == nil && w.Absence(name).IsAbsent:
-			w.add("Class " + w.Code(name) + " belongs to a tree that this checkout does not have.")
+			w.add(title + w.Code(name) + " belongs to a tree that this checkout does not have.")
 		case file == nil:
-			w.add("Class " + w.Code(name) + " does not exist.")
+			w.add(title + w.Code(name) + " does not exist.")
 		default:
 			reach := "No node includes it."
 			if nodes := w.Including(file.Path); w.HasMachines(file) {
 				reach = fmt.Sprintf("Included by %s: %s", words.Count(len(nodes), "node"), w.nodeNames(nodes, len(nodes)))
 			}
-			w.add("Class "+w.Code(name), w.Link(w.Config.Relative(file.Path), file.Source().Span(0, 0)), reach)
+			w.add(title+w.Code(name), w.Link(w.Config.Relative(file.Path), file.Source().Span(0, 0)), reach)
 		}
 	}
 	if more := len(t.classes) - shownValues; more > 0 {

@@ -35,17 +35,25 @@ func (v *View) targetAt(offset int) *target {
 	}
 	last := steps[len(steps)-1]
 	path, inParameters := parameterPath(v.content(), steps)
+	under, nodes := v.placement()
+	path = slices.Concat(under, path)
 	switch onKey := last.Key != nil && last.Key.Span().Touches(offset); {
 	case onKey && inParameters && len(path) > 0 && last.Key.Kind != yamldoc.Merge:
-		t := &target{span: last.Key.Span(), key: last.Key, path: path, nodes: v.nodes()}
+		t := &target{span: last.Key.Span(), key: last.Key, path: path, nodes: nodes}
 		if salt.IsStorageParams(path[:len(path)-1]) {
 			t.path, t.nodes = []string{salt.Param, path[len(path)-1]}, v.narrow(v.generatedWith(last.Key, path[len(path)-1]))
 		}
 		return t
+	case onKey && v.content().IsPillar && !inParameters:
+		// An include with a key or defaults has its name for a key.
+		if classes := v.classesAt(v.Open, last.Key, nil, nodes); classes != nil {
+			return &target{span: last.Key.Span(), classes: classes, nodes: nodes}
+		}
+		return nil
 	case onKey || !last.Value.IsScalar() || !last.Value.Span().Touches(offset):
 		return nil
 	}
-	t := &target{span: last.Value.Span(), path: path, nodes: v.nodes()}
+	t := &target{span: last.Value.Span(), path: path, nodes: nodes}
 	t.classes = v.classesAt(v.Open, last.Value, path, t.nodes)
 	if t.classes == nil {
 		t.value = last.Value

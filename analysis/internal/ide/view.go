@@ -4,6 +4,7 @@ package ide
 import (
 	"slices"
 
+	"k8s-pillar-ls/analysis/internal/dialect/sls"
 	"k8s-pillar-ls/analysis/internal/lint"
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/reclass"
@@ -28,6 +29,17 @@ func (v *View) options() *reclass.Options { return v.content().Options }
 // nodes returns the nodes that include the file, or just the pinned one if it is among them.
 func (v *View) nodes() []*model.Node { return v.narrow(v.Including(v.Open.Path)) }
 
+// placement returns the path under which the first node includes a plain pillar, and the nodes that agree with it.
+func (v *View) placement() (under []string, nodes []*model.Node) {
+	nodes = v.nodes()
+	if !v.content().IsPillar || len(nodes) == 0 {
+		return nil, nodes
+	}
+	under = nodes[0].Pillar.PathOf(v.Open.Source())
+	differs := func(node *model.Node) bool { return !slices.Equal(node.Pillar.PathOf(v.Open.Source()), under) }
+	return under, slices.DeleteFunc(slices.Clone(nodes), differs)
+}
+
 func (v *View) narrow(nodes []*model.Node) []*model.Node {
 	if pinned := v.Machine(v.Pinned); pinned != nil && slices.Contains(nodes, pinned) {
 		return []*model.Node{pinned}
@@ -37,6 +49,9 @@ func (v *View) narrow(nodes []*model.Node) []*model.Node {
 
 // parameterPath returns the path that steps from the root lead to, with "" for a list's item.
 func parameterPath(content *model.Content, steps []yamldoc.Step) (path []string, inParameters bool) {
+	if content.IsPillar && len(steps) > 1 && steps[1].Key != nil && steps[1].Key.Text == sls.IncludeKey {
+		return nil, false
+	}
 	if !content.IsPillar {
 		if len(steps) < 2 || steps[1].Key == nil || steps[1].Key.Text != "parameters" {
 			return nil, false

@@ -249,6 +249,7 @@ func (m *macro) bind(c Call, outer *scope) *scope {
 			value = p.fallback.evaluate(c.Render, s)
 		}
 		s.own.Set(Name(p.name), value)
+		c.trace(p.name, value)
 		surplus.remove(Name(p.name))
 	}
 	rest := c.Args[min(len(m.parameters), len(c.Args)):]

@@ -11,6 +11,9 @@ func (c *constant) evaluate(r *Render, _ *scope) Value {
 		return c.value
 	}
 	r.Spend(len(c.value.Items()))
+	if c.value.kind == Map || c.value.IsSequence() {
+		r.trace("", c.value)
+	}
 	return c.value.Thawed()
 }
 
@@ -46,6 +49,7 @@ func (m *mapping) evaluate(r *Render, s *scope) Value {
 			d.Open()
 		} else {
 			d.Set(key, value)
+			r.trace(key.Text, value)
 		}
 	}
 	return d.Value()

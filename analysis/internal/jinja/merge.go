@@ -26,12 +26,27 @@ func (r *Render) Merge(into *Dict, over Value) {
 	case over.kind == Unknown && r.Survey != nil:
 		r.Survey.open(into)
 	case over.kind == Unknown:
-		into.Open()
+		r.unsettle(into, true)
 	case r.doubts > 0 && r.Survey == nil:
 		r.mergeInDoubt(into, r.Copy(over).Dict())
 	default:
 		r.merge(into, r.Copy(over).Dict())
 	}
+}
+
+// unsettle lays an Unknown over a mapping, which may replace any member. A deep one merges with the mappings below.
+func (r *Render) unsettle(d *Dict, isDeep bool) {
+	r.enter()
+	for _, entry := range d.Entries() {
+		r.Spend(1)
+		if isDeep && entry.Value.kind == Map {
+			r.unsettle(entry.Value.Dict(), isDeep)
+		} else {
+			d.Set(entry.Key, r.Either(entry.Value, unknownMember.Present()))
+		}
+	}
+	d.Open()
+	r.leave()
 }
 
 func (r *Render) mergeInDoubt(into, upper *Dict) {
@@ -86,6 +101,9 @@ func (r *Render) cover(member, over Value, isCovered bool, parent *Path, key Key
 		return member
 	case member.kind == Map && over.kind == Map:
 		r.merge(member.Dict(), over.Dict())
+		return member
+	case member.kind == Map && over.mayBeAbsent && r.Survey == nil:
+		r.unsettle(member.Dict(), true)
 		return member
 	case member.kind == Map && over.mayBeAbsent:
 		member.Dict().Open()

@@ -110,6 +110,8 @@ func updateDict(c Call, d Value) Value {
 			parts := c.unpack(pair, 2)
 			c.put(d.Dict(), c.Key(parts[0]), parts[1])
 		}
+	case other.kind == Unknown && c.Survey == nil:
+		c.unsettle(d.Dict(), false)
 	case other.kind == Unknown:
 		d.Dict().Open()
 	default:

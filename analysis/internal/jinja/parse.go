@@ -28,6 +28,10 @@ type Error struct {
 	Message string
 	// IsUnsetName is set for the use of a variable that nothing has set.
 	IsUnsetName bool
+	// NamedAt is set for a template that cannot be parsed. It is the tag that names that one, or else its start.
+	NamedAt source.Span
+	// Lacks is the name of the template that is not at hand, if that is the error.
+	Lacks string
 }
 
 func (e Error) Error() string { return e.Message }

@@ -34,8 +34,8 @@ type Request struct {
 	// Globals are seen by every template, and Variables not by one that is imported without context.
 	Globals, Variables *Dict
 	WantsText          bool
-	// MarksAll gives each line of the template's own text a mark too, whose tag is that text.
-	MarksAll bool
+	// TracesAll gives each line of the template's own text a mark too, whose tag is that text, and keeps the variables.
+	TracesAll bool
 	// RenderAlone, if set, returns what a template comes to without variables, or nil.
 	RenderAlone func(*Template) *Result
 	// Survey, if set, makes the render one. Its Data must stand for the host's.
@@ -59,6 +59,8 @@ type Result struct {
 	IsSecret bool
 	// HasGaps is set if the text lacks a branch that could not be run, or an included template whose name is unknown.
 	HasGaps bool
+	// Variables holds each value that a variable, or a key of a written mapping, has had, if all is traced.
+	Variables []Entry
 
 	steps     int
 	freeNames []string
@@ -96,8 +98,9 @@ type Render struct {
 	// isFolding is set while the parser builds a constant.
 	isFolding bool
 	// isSecret is set once a secret file has been run.
-	isSecret          bool
-	marksAll, hasGaps bool
+	isSecret           bool
+	tracesAll, hasGaps bool
+	variables          []Entry
 
 	doubt
 	faults  []Fault
@@ -129,17 +132,23 @@ func (o output) release() {
 
 // Render evaluates a template.
 func (e *Environment) Render(request Request) *Result {
-	r := &Render{Host: request.Host, environment: e, globals: request.Globals, renderAlone: request.RenderAlone, marksAll: request.MarksAll}
+	r := &Render{Host: request.Host, environment: e, globals: request.Globals, renderAlone: request.RenderAlone, tracesAll: request.TracesAll}
 	if request.Survey != nil {
 		r.Survey, request.Survey.render = request.Survey, r
+	}
+	if r.tracesAll {
+		r.variables = slices.Clone(request.Variables.Entries())
 	}
 	start := request.Template.File.Span(0, 0)
 	r.at = &start
 	r.out = newOutput(!request.WantsText)
 	defer func() { r.out.release() }()
-	err := r.attempt(func() { r.runTemplate(request.Template, &scope{given: request.Variables}) })
+	err := r.attempt(func() {
+		r.runTemplate(request.Template, &scope{given: request.Variables})
+		r.settleVariables()
+	})
 	result := &Result{Faults: slices.DeleteFunc(r.faults, r.isMeantAsText), Err: err, Origins: r.origins, steps: r.steps, freeNames: r.freeNames}
-	result.IsSecret, result.HasGaps = r.isSecret, r.hasGaps
+	result.IsSecret, result.HasGaps, result.Variables = r.isSecret, r.hasGaps, r.variables
 	if err == nil {
 		result.Text, result.Marks = string(r.out.text), slices.Clone(r.out.marks)
 	}
@@ -197,7 +206,9 @@ func (r *Render) leave() { r.depth-- }
 
 func (r *Render) runTemplate(template *Template, s *scope) {
 	if template.Err != nil {
-		panic(template.Err)
+		err := *template.Err
+		err.NamedAt = *r.at
+		panic(&err)
 	}
 	outer, at := r.template, r.at
 	r.template = template
@@ -302,4 +313,5 @@ func (r *Render) bind(s *scope, name string, value Value) {
 		r.journalBinding(s, name)
 	}
 	s.own.Set(Name(name), value)
+	r.trace(name, value)
 }

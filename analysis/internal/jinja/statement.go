@@ -54,7 +54,7 @@ type textStatement struct {
 }
 
 func (t *textStatement) run(r *Render, _ *scope) flow {
-	if !r.marksAll || r.out.isDiscarded {
+	if !r.tracesAll || r.out.isDiscarded {
 		r.write(t.text)
 		return goesOn
 	}
@@ -210,10 +210,14 @@ func (r *Render) load(names Value, ignoresMissing bool) *Template {
 			return template
 		}
 	}
-	if !ignoresMissing {
-		r.Stop("a template that this one names is not at hand")
+	if ignoresMissing {
+		return nil
 	}
-	return nil
+	err := &Error{Span: *r.at, Message: "a template that this one names is not at hand"}
+	if names.kind == String {
+		err.Lacks = names.text
+	}
+	panic(err)
 }
 
 // importing is the expression that runs another template for its variables.

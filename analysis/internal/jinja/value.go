@@ -8,6 +8,7 @@ package jinja
 import (
 	"cmp"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -243,6 +244,13 @@ func NewText(text string) Value {
 // HasPlaceholder reports whether some of a text is unknown.
 func HasPlaceholder(text string) bool {
 	return strings.Contains(text, unknownOpen) || strings.Contains(text, branchOpen)
+}
+
+var placeholder = regexp.MustCompile(unknownOpen + ".*?" + unknownClose)
+
+// ReplacePlaceholders puts something else for each unknown value in a text.
+func ReplacePlaceholders(text, with string) string {
+	return placeholder.ReplaceAllLiteralString(text, with)
 }
 
 // Perhaps returns an Unknown that may be v, or something else, or nothing at all.

@@ -25,10 +25,7 @@ func hintAtUnusedClass(p *ModelPass, file *model.File) {
 	if file.Role != model.ClassFile || len(p.Machines) == 0 || p.Config.Kind == config.Library || mayBeUsed(p, file) {
 		return
 	}
-	what := "class"
-	if file.Content().IsPillar {
-		what = "pillar"
-	}
+	what := p.Config.ClassWord()
 	f := p.Report(file.Source().Line(0), fmt.Sprintf("no node includes the %s %s", what, file.Name), "delete it, unless another model uses it")
 	f.Fixes = []finding.Fix{{Title: "Delete the " + what + " " + file.Name, Deletes: file.Source(), Effect: finding.ChangesNothing}}
 }

@@ -55,6 +55,8 @@ type Reading struct {
 	IsTemplate bool
 	// Doubtful holds the keys and values that are there on some machines only.
 	Doubtful map[*yamldoc.Element]bool
+	// Unsettled, if set, returns the lines that may change what a machine gets while no known value changes.
+	Unsettled func() []source.Span
 	// Skipped completes the sentence "the file was skipped: …".
 	Skipped string
 	// Options are those under which the file is read.

@@ -2,6 +2,7 @@ package model
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -158,4 +159,9 @@ func (f *File) mayImport(paths map[string]bool) bool {
 // IsImported reports whether the template of any pillar draws on a file.
 func (m *Model) IsImported(file *File) bool {
 	return slices.ContainsFunc(m.tree.pillars, func(id FileID) bool { return m.byID[id].Content().imports[file.Path] != nil })
+}
+
+// HasImportsOf reports whether another version of the file has drawn on the same texts.
+func (c *Content) HasImportsOf(other *Content) bool {
+	return maps.EqualFunc(c.imports, other.imports, func(a, b *string) bool { return a == b || a != nil && b != nil && *a == *b })
 }

@@ -15,11 +15,16 @@ const IgnoredByGit = "git is told to ignore it"
 func (m *Model) GitIgnores(class string) bool {
 	path := m.FileFor(class)
 	inFolder := filepath.Join(strings.TrimSuffix(path, filepath.Ext(path)), "init"+filepath.Ext(path))
+	return m.GitIgnoresFile(path) || m.GitIgnoresFile(inFolder)
+}
+
+// GitIgnoresFile reports whether a .gitignore names a file, or a folder that holds it.
+func (m *Model) GitIgnoresFile(path string) bool {
 	top := cmp.Or(source.RepositoryOf(m.FS, m.Config.Root), m.Config.Project)
-	for dir := filepath.Dir(inFolder); source.Within(top, dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	for dir := filepath.Dir(path); source.Within(top, dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		text, _ := m.ReadInput(filepath.Join(dir, ".gitignore"))
 		for line := range strings.Lines(text) {
-			if m.ignoresByName(dir, strings.TrimSpace(line), path) || m.ignoresByName(dir, strings.TrimSpace(line), inFolder) {
+			if m.ignoresByName(dir, strings.TrimSpace(line), path) {
 				return true
 			}
 		}

@@ -79,7 +79,7 @@ func (p NodePair) newFailure() string {
 		known[problem.Kind]--
 		// A class alone has open references by nature, and a value that is copied has its reference twice.
 		if known[problem.Kind] < 0 && !open[strings.Join(problem.Path, "\x00")] {
-			return "reclass would fail: " + p.After.Pillar.Describe(&problem)
+			return "rendering would fail: " + p.After.Pillar.Describe(&problem)
 		}
 	}
 	return ""

@@ -36,6 +36,7 @@ type Model struct {
 	inputs        inputs
 	secretSources func() map[string]bool
 	secretKeys    func() map[string]bool
+	secretPillars func() map[string]bool
 	isEncrypted   func() func(path string) bool
 }
 
@@ -67,6 +68,7 @@ func (m *Model) adopt(names *tree, kept func(entry) *File) {
 		m.absences = &names.absences
 	}
 	m.secretSources = sync.OnceValue(m.findSecretSources)
+	m.secretPillars = sync.OnceValue(m.findSecretPillars)
 	m.secretKeys = sync.OnceValue(m.findSecretKeys)
 	m.isEncrypted = sync.OnceValue(func() func(string) bool { return m.EncryptedIn(m.Config.Root) })
 	m.files, m.byID = make([]*File, len(names.entries)), make([]*File, names.nextID)
@@ -97,7 +99,13 @@ func (m *Model) FileWithID(id FileID) *File {
 func (m *Model) IDLimit() int { return len(m.byID) }
 
 // Class returns the file of the named class, or nil.
-func (m *Model) Class(name string) *File { return m.fileIn(m.tree.classes, name) }
+func (m *Model) Class(name string) *File {
+	// Salt takes a folder's init.sls by its own name too.
+	if m.Config.Kind == config.Pillars && strings.HasSuffix(name, ".init") {
+		return m.File(m.FileFor(name))
+	}
+	return m.fileIn(m.tree.classes, name)
+}
 
 // ClassNames yields the name of every class, in no order.
 func (m *Model) ClassNames() iter.Seq[string] { return maps.Keys(m.tree.classes) }
@@ -193,7 +201,7 @@ func (noClasses) Absence(string) reclass.Absence {
 func Reread(classes reclass.Library, number int32, read func(Text) Reading) *reclass.Entity {
 	m := classes.(library).Model
 	file := m.byID[number]
-	if !file.Content().IsTemplate {
+	if !file.Content().IsTemplate && len(file.Content().Entity.Classes) == 0 {
 		return file.Content().Entity
 	}
 	return read(Text{File: file.Source(), Name: file.Name, Role: file.Role, Settings: m.Config, Import: func(path string) *source.File {

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 
 	"k8s-pillar-ls/analysis/internal/config"
@@ -11,6 +12,9 @@ import (
 
 // unreadNodes returns a finding if the model has no machine, and yet has files that look like those of nodes.
 func (c *Census) unreadNodes() []*finding.Finding {
+	if top := c.Top(); top != nil && top.Role == TopFile && len(c.Machines) == 0 {
+		return unreadTargets(top)
+	}
 	wanted := c.Config.NodesFolder()
 	if len(c.Machines) > 0 || wanted == "" || len(c.tree.classes) == 0 {
 		return nil
@@ -25,6 +29,19 @@ func (c *Census) unreadNodes() []*finding.Finding {
 		remedy = "give them one of those endings"
 	}
 	f := finding.New(string(reclass.UnreadableFile), source.NewFile(folder, "").Span(0, 0), message, remedy)
+	f.Severity, f.IsEverywhere = finding.Error, true
+	return []*finding.Finding{f}
+}
+
+// unreadTargets returns a finding for a top file whose targets only the master can tell.
+func unreadTargets(top *File) []*finding.Finding {
+	content := top.Content()
+	if !content.IsTemplate && content.Skipped == "" {
+		return nil
+	}
+	reason := cmp.Or(content.Skipped, "each depends on the machine")
+	message := "no target of this file can be read, since " + reason + "; so no node is checked"
+	f := finding.New(string(reclass.UnreadableFile), top.Source().Span(0, 0), message, "add a target such as '*', or state grains in "+config.FileName)
 	f.Severity, f.IsEverywhere = finding.Error, true
 	return []*finding.Finding{f}
 }

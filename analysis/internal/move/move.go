@@ -131,7 +131,7 @@ func (m *mover) requireNoGap() error {
 	}
 	for _, file := range m.Files() {
 		entity := file.Content().Entity
-		if entity == nil || !entity.IsPartial() {
+		if entity == nil || !entity.IsPartial() || file.Content().IsPillar {
 			continue
 		}
 		for _, class := range m.plan.Classes {

@@ -29,6 +29,7 @@ type Entity struct {
 	partial bool
 	// under is where an include has put the values of a plain pillar.
 	under []string
+	lacks *MissingImport
 	// origins leads from the values of a generated node to the values that they were made from.
 	origins   []origin
 	retypings []Retyping

@@ -56,6 +56,8 @@ type lineage struct {
 	awaitsClasses bool
 	// personal is set when the walk depended on the node itself.
 	personal bool
+	// possible holds the plain pillars that only some machines of the node get. It is nil if there are none.
+	possible *lineage
 
 	// before and after are the merged parameters of the mapped classes and of the others.
 	before, after, exports *term

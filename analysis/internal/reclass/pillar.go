@@ -175,6 +175,9 @@ func (p *Pillar) ClassNames() []string {
 	seen := make(map[string]bool, len(merged))
 	add := func(entries []ClassEntry) {
 		for _, entry := range entries {
+			if entry.isDoubtful() {
+				continue
+			}
 			for _, name := range p.Expansion(entry.Name) {
 				if !seen[name] {
 					seen[name], names = true, append(names, name)

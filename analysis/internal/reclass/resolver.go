@@ -45,6 +45,8 @@ type Input struct {
 	ComesLate bool
 	// Beside holds the pillars that some machines get as well as the node's own. It is nil if none does.
 	Beside *Entity
+	// Optional holds the names of the pillars that need not exist.
+	Optional map[string]bool
 	// Alone marks a class that is resolved without a node, so that it gets no mapped classes.
 	Alone bool
 }

@@ -158,6 +158,7 @@ func (c *converter) scalar(n *Element, y *yaml.Node, inFlow bool) {
 
 	var err error
 	switch {
+	case y.Tag == "!!python/unicode" && c.doc.Loader == Salt:
 	case y.Style&yaml.TaggedStyle != 0:
 		n.Kind, n.Text, err = typeTagged(y.Tag, n.Text)
 	case n.Style == DoubleQuoted && hasEscape(written, '\''):

@@ -22,6 +22,10 @@ func (c *converter) settleKeys(n *Element) {
 		}
 	}
 
+	if c.doc.Loader == Salt {
+		c.refuseRepeatedMerges(n, inherited, own)
+	}
+
 	pairs := make([]Pair, 0, len(inherited)+len(own))
 	positions := make(map[keyIdentity]int, cap(pairs))
 	lastOwn := map[int]Pair{}
@@ -49,6 +53,24 @@ func (c *converter) settleKeys(n *Element) {
 		n.rare = new(rare)
 	}
 	n.rare.pairs = pairs
+}
+
+// refuseRepeatedMerges reports a key that several mappings bring in, unless the mapping has it itself.
+func (c *converter) refuseRepeatedMerges(n *Element, inherited, own []Pair) {
+	counts := map[string]int{}
+	for _, pair := range inherited {
+		counts[pair.Key.Text]++
+	}
+	for _, pair := range own {
+		delete(counts, pair.Key.Text)
+	}
+	isRepeated := slices.ContainsFunc(inherited, func(pair Pair) bool { return counts[pair.Key.Text] > 1 })
+	for key := range n.Written() {
+		if isRepeated && key.Kind == Merge {
+			c.failAt(key, "Salt refuses a key that << brings in from two mappings; set that key here too")
+			return
+		}
+	}
 }
 
 // hasOnlyDistinctStrings reports whether a mapping means just what is written, as nearly all do.

@@ -18,24 +18,65 @@ func (Dialect) AbsenceGoesByNames() bool { return false }
 
 // Absence implements model.Dialect. Teams keep some pillars out of the repository, and a master may have several roots.
 func (Dialect) Absence(m *model.Model, name string) reclass.Absence {
-	relative := filepath.Join(strings.Split(name, ".")...)
 	reason := ""
-	switch {
-	case m.GitIgnores(name):
-		reason = model.IgnoredByGit
-	case isInSiblingRoot(m, relative):
-		reason = "it is in another folder of pillars"
-	case m.HasOnlyLooseFiles():
-		reason = "the checkout has no pillar beside this top file"
-	case lacksWholeFolder(m, name):
-		reason = "the checkout has nothing of its folder"
+	if imported, isImport := strings.CutPrefix(name, "/"); isImport {
+		reason = whyImportIsAbsent(m, filepath.FromSlash(imported))
+	} else {
+		reason = whyPillarIsAbsent(m, name)
 	}
 	return reclass.Absence{IsAbsent: reason != "", Reason: reason}
 }
 
-func lacksWholeFolder(m *model.Model, name string) bool {
+const inAnotherRoot = "it is in another folder of pillars"
+
+func whyPillarIsAbsent(m *model.Model, name string) string {
 	top, _ := model.TopNames(name)
-	return top != name && !m.HasClassesUnder(top) && suggest.Nearest(name, m.ClassNames()) == ""
+	lacksFolder := top != name && !m.HasClassesUnder(top)
+	switch {
+	case m.GitIgnores(name):
+		return model.IgnoredByGit
+	case isInSiblingRoot(m, filepath.Join(strings.Split(name, ".")...)):
+		return inAnotherRoot
+	case m.HasOnlyLooseFiles():
+		return "the checkout has no pillar beside this top file"
+	case !lacksFolder && !isOneOfSeveralRoots(m), suggest.Nearest(name, m.ClassNames()) != "":
+		return ""
+	case lacksFolder:
+		return "the checkout has nothing of its folder"
+	}
+	return "most of what the top file names must be in another root"
+}
+
+func whyImportIsAbsent(m *model.Model, relative string) string {
+	path := filepath.Join(m.Config.Root, relative)
+	switch {
+	case m.GitIgnoresFile(path):
+		return model.IgnoredByGit
+	case config.HoldsPillarRoots(filepath.Dir(m.Config.Root)), m.Top() == nil, isOneOfSeveralRoots(m), !source.IsFolder(m.FS, filepath.Dir(path)):
+		return inAnotherRoot
+	}
+	// A file that is there and was not read lies behind a link.
+	if _, err := m.FS.Stat(path); err == nil {
+		return inAnotherRoot
+	}
+	return ""
+}
+
+// isOneOfSeveralRoots reports whether the top file names many pillars that are missing, and fewer that are here.
+func isOneOfSeveralRoots(m *model.Model) bool {
+	const fewestMissing = 10
+	if m.Top() == nil {
+		return false
+	}
+	missing, present := map[string]bool{}, map[string]bool{}
+	for _, entry := range m.Top().Content().Entity.Classes {
+		if m.Class(entry.Name) != nil {
+			present[entry.Name] = true
+		} else if !reclass.PillarOptions.IsPattern(entry.Name) {
+			missing[entry.Name] = true
+		}
+	}
+	return len(missing) >= fewestMissing && len(missing) > 2*len(present)
 }
 
 func isInSiblingRoot(m *model.Model, relative string) bool {

@@ -22,16 +22,23 @@ var prefixes = map[string]string{
 // opaque starts a term that is only known to be equal to itself.
 const opaque = "?@"
 
-var beyondAndOr = regexp.MustCompile(`(?:^| )(?:not|\(|\))(?: |$)`)
+// negation starts a term that holds where the rest of it does not.
+const negation = "not "
+
+var bracket = regexp.MustCompile(`(?:^| )[()](?: |$)`)
+
+// impliedAnd matches a not after a term, which Salt reads as and not.
+var impliedAnd = regexp.MustCompile(`(?: and)? not `)
 
 func parseMatcher(kind, text string) (m matcher) {
 	switch {
-	case jinja.HasPlaceholder(text), kind == "compound" && beyondAndOr.MatchString(text):
+	case jinja.HasPlaceholder(text), kind == "compound" && bracket.MatchString(text):
 		return matcher{{opaque + text}}
 	case kind != "compound" && kind != "glob":
 		text = cmp.Or(prefixes[kind], opaque) + text
 	}
 	for clause := range strings.SplitSeq(text, " or ") {
+		clause = impliedAnd.ReplaceAllLiteralString(clause, " and "+negation)
 		names, isList := strings.CutPrefix(clause, "L@")
 		if !isList || strings.Contains(clause, " and ") {
 			m = append(m, strings.Split(clause, " and "))
@@ -44,8 +51,8 @@ func parseMatcher(kind, text string) (m matcher) {
 	return m
 }
 
-func isGlob(term string) bool { return !strings.Contains(term, "@") }
-func isName(term string) bool { return !strings.ContainsAny(term, "@*?[") }
+func isGlob(term string) bool { return !strings.ContainsAny(term, "@ ") }
+func isName(term string) bool { return !strings.ContainsAny(term, "@ *?[") }
 
 // name returns the one machine that the matcher is for, or "".
 func (m matcher) name() string {
@@ -82,6 +89,8 @@ func follows(given, term string) bool {
 	switch pattern, isRegexp := strings.CutPrefix(term, "E@"); {
 	case term == given || term == "*" || term == "E@.*":
 		return true
+	case strings.HasPrefix(term, negation):
+		return excludes(given, strings.TrimPrefix(term, negation))
 	case isRegexp && isName(given):
 		// Go refuses what only Python knows, such as lookahead.
 		fits, _ := regexp.MatchString("^(?:"+pattern+")", given)
@@ -93,6 +102,9 @@ func follows(given, term string) bool {
 
 // excludes reports whether a term certainly fails wherever a given one holds.
 func excludes(given, term string) bool {
+	if positive, isNegated := strings.CutPrefix(term, negation); isNegated {
+		return follows(given, positive)
+	}
 	if !isGlob(given) || !isGlob(term) {
 		return false
 	}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"k8s-pillar-ls/analysis/internal/jinja"
-	"k8s-pillar-ls/analysis/internal/secret"
 	"k8s-pillar-ls/analysis/internal/source"
 	"k8s-pillar-ls/analysis/internal/yamldoc"
 )
@@ -83,13 +82,6 @@ func (o *output) hasDoubtBetween(start, end int) bool {
 		end = max(end, o.file.LineAt(end).End+1)
 	}
 	return slices.ContainsFunc(o.between(start, end), func(s segment) bool { return s.isDoubtful })
-}
-
-// printsSecret goes by the words in the tags that have printed a value.
-func (o *output) printsSecret(span source.Span, drawsOnSecret bool) bool {
-	return slices.ContainsFunc(o.between(span.Start, span.End), func(s segment) bool {
-		return s.printer != "" && (drawsOnSecret || secret.IsMentioned(s.printer))
-	})
 }
 
 // mayBeCausedByUnknown reports whether something unknown stands on the line of an error, or on one beside it.

@@ -1,11 +1,13 @@
 package sls
 
 import (
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"k8s-pillar-ls/analysis/internal/display"
 	"k8s-pillar-ls/analysis/internal/formula"
 	"k8s-pillar-ls/analysis/internal/jinja"
 	"k8s-pillar-ls/analysis/internal/model"
@@ -20,10 +22,13 @@ type rendering struct {
 	isTemplate, isTop bool
 	veils             map[*yamldoc.Element]reclass.Veil
 	// doubtful holds the keys and values that are there on some machines only.
-	doubtful  map[*yamldoc.Element]bool
-	problems  []reclass.Problem
-	isPartial bool
-	skipped   string
+	doubtful map[*yamldoc.Element]bool
+	problems []reclass.Problem
+	lacks    *reclass.MissingImport
+	// hasUnknowns is set where something that is not known has had a part in the output.
+	hasUnknowns bool
+	isPartial   bool
+	skipped     string
 }
 
 // shebang does not match the line of an interpreter, which has a slash and is not for Salt.
@@ -82,22 +87,63 @@ func (r *rendering) runTemplate(text model.Text, root string, defaults *yamldoc.
 		Read: func(name string) *source.File { return text.Import(filepath.Join(root, filepath.FromSlash(name))) },
 	}
 	switch result := template.Render(); {
-	case template.Err != nil && unmodelledTag.MatchString(text.File.Text):
-		r.skip("its Jinja has a tag that is not supported")
-	case template.Err != nil:
-		r.fail(template.Err, "Salt cannot read this as Jinja: "+template.Err.Message, false)
-	case result.Err != nil && result.Err.IsUnsetName && result.Err.Span.File == text.File:
-		r.fail(result.Err, "Salt cannot render this pillar: "+result.Err.Message, true)
 	case result.Err != nil:
-		r.skip("its Jinja stops: " + result.Err.Message)
+		r.stopAt(result.Err, template)
+	case len(result.Faults) > 0 && result.Faults[0].Kind == jinja.Missing:
+		fault := result.Faults[0]
+		r.fail(fault.Span, "Salt cannot render this pillar", "the mapping has no key "+display.Public(nil).Key(fault.Detail), true)
 	default:
 		r.readOutput(text.File, result)
 	}
 }
 
-func (r *rendering) fail(err *jinja.Error, message string, needsNode bool) {
-	r.problems = append(r.problems, reclass.Problem{Kind: reclass.TemplateError, Span: err.Span, Message: message, NeedsNode: needsNode})
+// stopAt tells the errors that Salt would have too from those that may be the evaluator's.
+func (r *rendering) stopAt(err *jinja.Error, template formula.PillarTemplate) {
+	switch isSyntax := err.NamedAt.File != nil; {
+	case isSyntax && unmodelledTag.MatchString(err.Span.File.Text):
+		r.skip("its Jinja has a tag that is not supported")
+	case isSyntax && err.Span.File == template.File:
+		r.fail(err.Span, "Salt cannot read this as Jinja", err.Message, false)
+	case isSyntax:
+		at := template.File.Span(0, 0)
+		if err.NamedAt.File == template.File {
+			at = err.NamedAt
+		}
+		r.fail(at, "Salt cannot render this pillar", fmt.Sprintf("line %d of %s is no valid Jinja", err.Span.Line(), filepath.Base(err.Span.File.Path)), false)
+	case err.IsUnsetName && err.Span.File == template.File:
+		r.fail(err.Span, "Salt cannot render this pillar", err.Message, true)
+	case err.Lacks != "" && err.Span.File == template.File && template.PathOf(err.Lacks) != "":
+		r.lacks = &reclass.MissingImport{
+			Path:    "/" + template.PathOf(err.Lacks),
+			Problem: problemAt(err.Span, "Salt cannot render this pillar", "the file that it imports here does not exist", true),
+		}
+		r.skip("a file that it imports is not at hand")
+	case mayQuoteSecret(err.Span):
+		r.skip("its Jinja stops")
+	default:
+		r.skip("its Jinja stops: " + err.Message)
+	}
+}
+
+func (r *rendering) fail(at source.Span, outcome, cause string, needsNode bool) {
+	if mayQuoteSecret(at) {
+		cause = "if this is a secret with a brace in it, put it between raw and endraw tags"
+	}
+	r.problems = append(r.problems, problemAt(at, outcome, cause, needsNode))
 	r.isPartial = true
+}
+
+func problemAt(at source.Span, outcome, cause string, needsNode bool) reclass.Problem {
+	return reclass.Problem{Kind: reclass.TemplateError, Span: at, Message: outcome + ": " + cause, NeedsNode: needsNode}
+}
+
+// spacedTag matches a tag as people write one, which a password with a brace in it does not look like.
+var spacedTag = regexp.MustCompile(`(?:^|[\s"':=/])\{[{%][-+]? .* [-+]?[}%]\}`)
+
+// mayQuoteSecret reports whether what is taken for a tag may be a piece of a secret, so that no message must quote it.
+func mayQuoteSecret(at source.Span) bool {
+	line := at.File.LineAt(at.Start)
+	return at.File.IsSecret || display.MayHoldSecret(line) && !spacedTag.MatchString(line.Text())
 }
 
 // readOutput reads all branches that an unknown decides on at once or, if that is no YAML, fewer of them.
@@ -119,7 +165,8 @@ func (r *rendering) readOutput(template *source.File, result *jinja.Result) {
 		r.doc.Errors = nil
 		r.skip("what it comes to depends on the machine")
 	}
-	r.noteUnknowns(flat, result.IsSecret)
+	r.hasUnknowns = jinja.HasPlaceholder(result.Text)
+	r.noteUnknowns(flat, secretsOf(result))
 	r.doc.Relocate(template, flat.place)
 }
 

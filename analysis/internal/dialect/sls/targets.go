@@ -42,7 +42,9 @@ func planTargets(file *model.File) (plans []model.Plan) {
 					others = append(others, t.targets[i])
 				}
 			}
-			return one.input(others, file.Content().Entity, companions)
+			input := one.input(others, file.Content().Entity, companions)
+			input.Optional = t.optional
+			return input
 		})
 	}
 	if whole := file.Content().Entity; plans == nil && len(whole.Problems) > 0 {
@@ -59,14 +61,20 @@ func (one *target) input(targets []*target, whole *reclass.Entity, companions *s
 	var own, beside []reclass.ClassEntry
 	isPartial, mayGetAnything := whole.IsPartial(), false
 	for _, other := range targets {
-		switch {
-		case other == one || !other.isUnsure && other.matcher.covers(one.matcher):
-			own, beside = append(own, other.entries...), append(beside, other.possible...)
+		switch covers := other.matcher.covers(one.matcher); {
+		case other == one || covers && !other.isUnsure:
+			own = append(own, other.entries...)
 			isPartial = isPartial || other.isPartial
-		case other.matcher.mayMeet(one.matcher):
-			beside = append(append(beside, other.entries...), other.possible...)
+		case covers && !jinja.HasPlaceholder(other.id):
+			own = append(own, inDoubt(other.entries)...)
 			mayGetAnything = mayGetAnything || other.isPartial
+		case other.matcher.mayMeet(one.matcher):
+			beside = append(beside, other.entries...)
+			mayGetAnything = mayGetAnything || other.isPartial
+		default:
+			continue
 		}
+		beside = append(beside, other.computed...)
 	}
 	input := &reclass.Input{Name: one.id, Entity: reclass.NewTarget(one.id, whole.File, withoutRepeats(own), whole.Problems, isPartial)}
 	if beside = withoutRepeats(beside); beside != nil || mayGetAnything {
@@ -81,12 +89,21 @@ func (one *target) input(targets []*target, whole *reclass.Entity, companions *s
 	return input
 }
 
-// withoutRepeats keeps the first entry of each name.
+// inDoubt returns the entries of a target that is there for some machines only.
+func inDoubt(entries []reclass.ClassEntry) []reclass.ClassEntry {
+	entries = slices.Clone(entries)
+	for i, entry := range entries {
+		entries[i].Terms = &reclass.Terms{IsOptional: entry.Terms.IsOptional, IsDoubtful: true}
+	}
+	return entries
+}
+
+// withoutRepeats drops each entry whose name is certainly listed before it.
 func withoutRepeats(entries []reclass.ClassEntry) []reclass.ClassEntry {
 	seen := make(map[string]bool, len(entries))
 	return slices.DeleteFunc(entries, func(entry reclass.ClassEntry) bool {
 		isRepeat := seen[entry.Name]
-		seen[entry.Name] = true
+		seen[entry.Name] = isRepeat || !entry.Terms.IsDoubtful
 		return isRepeat
 	})
 }

@@ -9,15 +9,13 @@ import (
 	"k8s-pillar-ls/analysis/internal/yamldoc"
 )
 
-// byMachine stands for a value that a branch or a loop over a machine's facts decides on.
-var byMachine = jinja.NewUnknown("by.machine").String()
-
 // noteUnknowns finds the values that the machine decides on, and those that are printed from a secret.
-func (r *rendering) noteUnknowns(flat *output, drawsOnSecret bool) {
+func (r *rendering) noteUnknowns(flat *output, secrets printedSecrets) {
 	root := r.doc.Root
 	if root == nil {
 		return
 	}
+	secrets.addFrom(flat, root)
 	root.Walk(func(steps []yamldoc.Step) {
 		last := steps[len(steps)-1]
 		value, start := last.Value, cmp.Or(last.Key, last.Value).Span().Start
@@ -29,17 +27,17 @@ func (r *rendering) noteUnknowns(flat *output, drawsOnSecret bool) {
 		if len(steps) > 1 && (r.doubtful[steps[len(steps)-2].Value] || flat.hasDoubtBetween(start, end)) {
 			r.doubtful[value], r.doubtful[last.Key] = true, last.Key != nil
 		}
-		if value.IsScalar() && flat.printsSecret(value.Span(), drawsOnSecret) {
+		if value.IsScalar() && secrets.areIn(flat, value) {
 			r.veils[value] = reclass.Veil{IsSecret: true}
 		}
 	})
 	r.doc.Repeats = slices.DeleteFunc(r.doc.Repeats, func(repeat yamldoc.Repeat) bool {
 		mayBeOne := r.isUnsure(repeat.Lost.Key) || r.isUnsure(repeat.Kept.Key)
 		if mayBeOne {
-			r.veil(repeat.Kept.Value, byMachine)
+			r.veil(repeat.Kept.Value, reclass.ByMachine)
 		}
 		// Which of two lists of includes or targets counts is not known either.
-		r.isPartial = r.isPartial || mayBeOne && (repeat.Kept.Key.Text == includeKey || r.isTop)
+		r.isPartial = r.isPartial || mayBeOne && (repeat.Kept.Key.Text == IncludeKey || r.isTop)
 		return mayBeOne
 	})
 	if root.Kind != yamldoc.Map && r.isUnsure(root) {
@@ -57,23 +55,23 @@ func (r *rendering) veilBelow(written *yamldoc.Element) {
 	n := written.Target()
 	switch {
 	case n.IsScalar() && r.doubtful[written]:
-		r.veil(written, byMachine)
+		r.veil(written, reclass.ByMachine)
 	case n.IsScalar() && jinja.HasPlaceholder(n.Text):
 		r.veil(written, n.Text)
 	case written.Kind == yamldoc.Alias:
 		if r.doubtful[written] {
-			r.veil(written, byMachine)
+			r.veil(written, reclass.ByMachine)
 		}
 		return
 	case n.Kind == yamldoc.List && (r.doubtful[n] || slices.ContainsFunc(slices.Collect(n.Items()), func(item *yamldoc.Element) bool { return r.doubtful[item] })):
-		r.veil(n, byMachine)
+		r.veil(n, reclass.ByMachine)
 	}
 	for item := range n.Items() {
 		r.veilBelow(item)
 	}
 	for key, value := range written.Written() {
 		if jinja.HasPlaceholder(key.Text) || key.Kind == yamldoc.Merge && r.doubtful[key] {
-			r.veil(n, byMachine)
+			r.veil(n, reclass.ByMachine)
 		}
 		r.veilBelow(value)
 	}

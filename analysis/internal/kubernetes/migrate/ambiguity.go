@@ -74,6 +74,8 @@ func (c *chain) blockOnUnreadFiles(gaps []model.Gap) {
 	if slices.ContainsFunc(c.nodes, func(node *model.Node) bool { return node.Pillar.Options.Engine == reclass.Plain }) {
 		c.blockOnJoinedPillars()
 		c.blockOnOverlappingTargets()
+		c.blockOnPossiblePillars()
+		c.blockOnOtherRoots()
 	}
 	for _, node := range c.nodes {
 		for _, absent := range node.Pillar.Absent() {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"k8s-pillar-ls/analysis/internal/config"
 	"k8s-pillar-ls/analysis/internal/dialect/salt"
 	"k8s-pillar-ls/analysis/internal/kubernetes"
 	"k8s-pillar-ls/analysis/internal/model"
@@ -68,6 +69,10 @@ type siteKey struct {
 }
 
 func findChains(r *model.Resolution, layouts *kubernetes.Layouts, request Request) ([]*chain, error) {
+	// No formula reads what a Kapitan inventory has under these keys.
+	if r.Config.Kind == config.Kapitan {
+		return nil, nil
+	}
 	groups, byKey := partition{}, map[siteKey]*site{}
 	var sites []*site
 	var outdated []*model.Node
@@ -101,6 +106,10 @@ func findChains(r *model.Resolution, layouts *kubernetes.Layouts, request Reques
 			// One Salt master, and so one formula, serves a whole cluster.
 			if node.IsMachine() && node.Cluster != "" {
 				groups.join(node, node.Cluster)
+			}
+			// Any two pillars of a tree may meet on a machine.
+			if r.Config.Kind == config.Pillars && node.Origin != model.PlainPillar {
+				groups.join(node, r.Config)
 			}
 		}
 	}

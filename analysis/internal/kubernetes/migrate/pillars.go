@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 
+	"k8s-pillar-ls/analysis/internal/config"
 	"k8s-pillar-ls/analysis/internal/kubernetes"
 	"k8s-pillar-ls/analysis/internal/model"
+	"k8s-pillar-ls/analysis/internal/source"
 	"k8s-pillar-ls/analysis/internal/yamldoc"
 )
 
@@ -87,4 +90,43 @@ func filesThatSet(node *model.Node, path []string) (files []string) {
 		files = append(files, definition.Entity.File.Path)
 	}
 	return files
+}
+
+// blockOnPossiblePillars gives up where a machine may get several network sections, and no node shows them together.
+func (c *chain) blockOnPossiblePillars() {
+	if c.model.Config.Kind != config.Pillars {
+		return
+	}
+	for _, node := range c.model.Machines {
+		for _, role := range kubernetes.Roles {
+			path := kubernetes.Path(role)
+			files := filesThatSet(node, path)
+			var unsure *source.File
+			for _, setter := range node.Pillar.PossibleSetters(path...) {
+				files = append(files, setter.File.Path)
+				if !c.isVerifiedWith(node, setter.File, path) {
+					unsure = setter.File
+				}
+			}
+			if !c.blocked && unsure != nil && len(kubernetes.AsSet(files)) > 1 {
+				c.block(unsure.Span(0, 0), fmt.Sprintf("some machines of %s get this pillar beside others that set the network; migrate them together by hand", node.ID))
+			}
+		}
+	}
+}
+
+// isVerifiedWith reports whether some machine surely has a file together with all of a node's own for a path.
+func (c *chain) isVerifiedWith(node *model.Node, file *source.File, path []string) bool {
+	own := filesThatSet(node, path)
+	return slices.ContainsFunc(c.model.Including(file.Path), func(other *model.Node) bool {
+		return other.IsMachine() && len(kubernetes.Without(own, filesThatSet(other, path))) == 0
+	})
+}
+
+// blockOnOtherRoots gives up where the pillars of another environment set the network too, since Salt merges them all.
+func (c *chain) blockOnOtherRoots() {
+	place := c.nodes[0].Place
+	if other := config.InOtherPillarRoot(c.model.FS, place.File.Path, networkSection); other != "" && !c.blocked {
+		c.block(place, fmt.Sprintf("a machine may also get %s, of another environment; migrate the two by hand", other))
+	}
 }

@@ -14,6 +14,10 @@ import (
 
 // switchesAreClear refuses a site whose choice of CNIs has no sure meaning, or none in the target layout.
 func (e siteEdit) switchesAreClear() bool {
+	if engine := e.at(kubernetes.EngineKey).Value; engine != nil && e.content.IsTemplate && standIn.MatchString(engine.Text) {
+		e.refuse(e.place(kubernetes.EngineKey), "Jinja prints the CNI here, and would no longer choose it; migrate the file by hand")
+		return false
+	}
 	for _, v := range e.visits {
 		at := v.own.Place(e.target.Other(), "").Written().KeySpan()
 		chosen := slices.Concat(v.own.ByEngine(), v.own.Listed(), v.own.Flagged(true))

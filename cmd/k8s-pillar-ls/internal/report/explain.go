@@ -94,6 +94,6 @@ func (p *Printer) explanationJSON(e *analysis.Explanation) any {
 // Failure says why reclass cannot render a node, unless failure is nil.
 func (p *Printer) Failure(node string, failure *analysis.Failure) {
 	if failure != nil {
-		p.Line("reclass cannot render %s: %s: %s [%s]", node, p.Place(failure.Span), failure.Message, failure.Rule)
+		p.Line("Cannot render %s: %s: %s [%s]", node, p.Place(failure.Span), failure.Message, failure.Rule)
 	}
 }
