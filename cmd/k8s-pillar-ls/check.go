@@ -88,7 +88,16 @@ func (c *checker) record(ctx context.Context, check *analysis.Check, path string
 	}
 	notes := c.printer(os.Stderr)
 	notes.Line("Recorded %s in %s.", words.Count(count, "finding"), notes.Path(path))
+	if count > 0 && !passesByConfig(check) {
+		notes.Line("It is not in use yet: name it under baseline in the model's .k8s-pillar-ls.yml, or pass --baseline.")
+	}
 	return notes.Flush()
+}
+
+// passesByConfig reports whether the baselines that the models name themselves know every finding.
+func passesByConfig(check *analysis.Check) bool {
+	result, err := check.Report("")
+	return err == nil && len(result.Findings) == 0
 }
 
 func (c *checker) fails(result *analysis.Report) bool {
