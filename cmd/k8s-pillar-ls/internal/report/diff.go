@@ -96,21 +96,7 @@ func (p *Printer) diffText(diff *analysis.Diff) {
 	lead := p.leadOf(diff, groups)
 	p.leadText(lead)
 	for _, group := range groups {
-		p.Line("%s %s", p.paint(bold, words.Count(len(group.nodes), "node")+":"), strings.Join(group.nodes, ", "))
-		for _, row := range group.rows {
-			if row.hasLines {
-				p.Line("  %s", p.paint(cyan, row.what))
-			} else {
-				p.Line("  %s  %s", p.paint(cyan, row.what), p.paint(dim, row.cause))
-			}
-			for _, line := range row.lines(row.before) {
-				p.Line("    %s", p.paint(red, "- "+line))
-			}
-			for _, line := range row.lines(row.after) {
-				p.Line("    %s", p.paint(green, "+ "+line))
-			}
-		}
-		p.Line("")
+		p.groupText(group)
 	}
 	p.Line("%s", headline(diff, diff.Revision))
 	if isLong(groups) && len(lead) > 0 {
@@ -118,6 +104,40 @@ func (p *Printer) diffText(diff *analysis.Diff) {
 	}
 	for _, path := range diff.Doubtful {
 		p.Line(doubtNote, p.Path(path))
+	}
+}
+
+func (p *Printer) groupText(group *changeGroup) {
+	count, names := words.Count(len(group.nodes), "node")+":", strings.Join(group.nodes, ", ")
+	if len(count)+len(names) < widestLine {
+		p.Line("%s %s", p.paint(bold, count), names)
+	} else {
+		p.Line("%s", p.paint(bold, count))
+		p.names("      ", group.nodes)
+	}
+	for i, row := range group.rows {
+		switch {
+		case !row.hasLines:
+			p.Line("  %s  %s", p.paint(cyan, row.what), p.paint(dim, row.cause))
+		case i > 0 && group.rows[i-1].what == row.what:
+			p.Line("    %s", p.paint(dim, "…"))
+		default:
+			p.Line("  %s", p.paint(cyan, row.what))
+		}
+		p.rowText(row)
+	}
+	p.Line("")
+}
+
+func (p *Printer) rowText(row changeRow) {
+	if row.hasLines && row.before == "" && row.after == "" {
+		p.Line("    %s", p.paint(dim, "(an empty line comes or goes)"))
+	}
+	for _, line := range row.lines(row.before) {
+		p.Line("    %s", p.paint(red, "- "+line))
+	}
+	for _, line := range row.lines(row.after) {
+		p.Line("    %s", p.paint(green, "+ "+line))
 	}
 }
 

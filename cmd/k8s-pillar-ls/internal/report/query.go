@@ -54,12 +54,14 @@ func (p *Printer) queryGroup(group *analysis.QueryGroup) {
 
 const setWithoutLine = "set by reclass or Salt itself"
 
+// widestLine is where a list of names is wrapped.
+const widestLine = 120
+
 // names prints a whole list, in lines that fit a terminal.
 func (p *Printer) names(indent string, names []string) {
-	const widest = 120
 	for len(names) > 0 {
 		count, width := 1, len(indent)+len(names[0])
-		for ; count < len(names) && width+len(", ")+len(names[count]) < widest; count++ {
+		for ; count < len(names) && width+len(", ")+len(names[count]) < widestLine; count++ {
 			width += len(", ") + len(names[count])
 		}
 		line := strings.Join(names[:count], ", ")
