@@ -44,7 +44,8 @@ func checkTreesArePresent(p *ModelPass) {
 	if len(installed) == 0 {
 		what = "classes/service is"
 	}
-	f := p.Report(absent.service.first, what+" absent, so values that those formulas supply are not checked", "list checkouts of the formulas under formulas in "+config.FileName)
+	remedy := "get the formulas as k8s-pillar-ls formulas says, or list your checkouts under formulas in " + config.FileName
+	f := p.Report(absent.service.first, what+" absent, so values that those formulas supply are not checked", remedy)
 	f.Subject, f.IsEverywhere = "service", true
 	absent.service.affect(f)
 	for _, formula := range formulas {
