@@ -70,6 +70,8 @@ func (p *Printer) formulasText(list FormulaList) {
 	for _, command := range commands {
 		p.Line("  %s", command)
 	}
+	p.Line("Have git ignore these clones, or diff takes them for a change of yours.")
+	p.Line("To pin the version that you deploy, and to see its upgrade in diff, use git submodule add instead.")
 }
 
 func (p *Printer) folderOf(formula analysis.Formula) string {
