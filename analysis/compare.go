@@ -18,6 +18,8 @@ type Comparison struct {
 	Failures [2]*Failure
 	// Absent lists the classes that either node lacks only in this checkout.
 	Absent []string
+	// IsPartial is set when a file of either node is absent or cannot be read in full, and so may set anything.
+	IsPartial bool
 }
 
 // Compare compares two machines. One that does not render is compared as far as it resolves.
@@ -33,5 +35,6 @@ func (s *Snapshot) Compare(ctx context.Context, first, second string) (*Comparis
 			absent = append(absent, include.Name)
 		}
 	}
-	return &Comparison{diff.Between(ctx, s.model, nodes[0], nodes[1]), [2]string{first, second}, failures, absent}, ctx.Err()
+	isPartial := nodes[0].Pillar.IsPartial() || nodes[1].Pillar.IsPartial()
+	return &Comparison{diff.Between(ctx, s.model, nodes[0], nodes[1]), [2]string{first, second}, failures, absent, isPartial}, ctx.Err()
 }

@@ -39,6 +39,8 @@ type Diff struct {
 	NewFindings []*Finding
 	// StillFailing counts the nodes that fail alike in both versions, and Compared the other nodes of the later one.
 	Compared, StillFailing int
+	// Partial counts those of the compared nodes that lack a class, or a part of one.
+	Partial int
 	// BreaksNodes is set when a node renders only in the earlier version, or is new and does not render.
 	BreaksNodes bool
 	// Doubtful lists the files that git holds through a filter, and that may have changed.
@@ -108,7 +110,7 @@ func (s *Snapshot) Diff(ctx context.Context, request DiffRequest) (*Diff, error)
 	}
 	return &Diff{
 		Revision: name, Nodes: changesOf(result.Nodes, result), Switches: changesOf(result.Switches, result), NewFindings: findings,
-		Compared: result.Compared, StillFailing: result.StillFailing,
+		Compared: result.Compared, StillFailing: result.StillFailing, Partial: result.Partial,
 		BreaksNodes: result.BreaksNodes(), Doubtful: earlier.Doubtful(),
 	}, nil
 }

@@ -36,7 +36,11 @@ func (s *Snapshot) migrate(ctx context.Context, to Layout, wants func(path strin
 		return nil, err
 	}
 	request := migrate.Request{To: to, Wants: func(path string) bool { return wants(path) && !result.Config.Excludes(path) }}
-	return migrate.Run(ctx, result, request)
+	migration, err := migrate.Run(ctx, result, request)
+	if err != nil {
+		return nil, err
+	}
+	return migration, s.requireUnshared(migration.Rewrites)
 }
 
 // Migrate plans a migration for each model of the scope.
@@ -52,33 +56,12 @@ func (s *Scope) Migrate(ctx context.Context, to Layout) ([]*Migration, error) {
 		}
 		migrations = append(migrations, migration)
 	}
-	if err := s.requireUnshared(migrations); err != nil {
-		return nil, err
+	for i, migration := range migrations {
+		if err := s.snapshots[i].requireUnsharedWith(s.snapshots, migration.Rewrites); err != nil {
+			return nil, err
+		}
 	}
 	return migrations, s.requireFiles("migrate")
-}
-
-// requireUnshared fails if one model's migration rewrites a file that another has too, since its proof leaves that one out.
-func (s *Scope) requireUnshared(migrations []*Migration) error {
-	rewriters := map[string]*Snapshot{}
-	for i, migration := range migrations {
-		for _, rewrite := range migration.Rewrites {
-			target, _ := disk.RealPath(rewrite.File.Path) // it has just been read
-			rewriters[target] = s.snapshots[i]
-		}
-	}
-	if len(s.snapshots) == 1 || len(rewriters) == 0 {
-		return nil
-	}
-	for _, snapshot := range s.snapshots {
-		for _, file := range snapshot.model.Files() {
-			target, _ := disk.RealPath(file.Path)
-			if rewriter := rewriters[target]; rewriter != nil && rewriter != snapshot {
-				return fmt.Errorf("%s would change with the model at %s, and is part of another model too; give each its own copy first", file.Path, rewriter.Root())
-			}
-		}
-	}
-	return nil
 }
 
 // Write makes the scope's migrations on disk: all of them or, if one file cannot be written or ctx ends, none.

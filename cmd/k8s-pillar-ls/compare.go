@@ -40,6 +40,8 @@ Secrets are hidden. It exits with 1 only if one of the two does not render.`,
 		}
 		if len(comparison.Absent) > 0 {
 			notes.Line("Not compared, because they are not in the checkout: %s.", words.List(comparison.Absent, 3))
+		} else if comparison.IsPartial {
+			notes.Line("Not compared: what the files of these nodes that cannot be read in full may set.")
 		}
 		return cmp.Or(out.Flush(), finish(notes, comparison.Failures != [2]*analysis.Failure{}))
 	}

@@ -20,6 +20,8 @@ type Comparison struct {
 	Classes, Applications [2][]string
 	// Differences are in order of path.
 	Differences []Difference
+	// Unknown holds the paths at which both have a value that is not known, and so may differ too.
+	Unknown []string
 }
 
 // A Difference is a path at which two nodes differ.
@@ -63,7 +65,28 @@ func Between(ctx context.Context, m *model.Model, first, second *model.Node) *Co
 		difference.Sides[0].Text, difference.Sides[1].Text = wording.describeValues(change.Before, change.After, " (another)")
 		c.Differences = append(c.Differences, difference)
 	}
+	for _, path := range unknownInBoth(nil, first.Pillar.Parameters(), second.Pillar.Parameters()) {
+		c.Unknown = append(c.Unknown, display.Path(m, path))
+	}
 	return c
+}
+
+// unknownInBoth returns the paths of the values that only look the same. A list counts as one value.
+func unknownInBoth(path []string, first, second reclass.Value) (paths [][]string) {
+	if first.Kind() != reclass.Map || second.Kind() != reclass.Map {
+		if holdsUnknown(first) && reclass.Equal(first, second) {
+			return [][]string{slices.Clone(path)}
+		}
+		return nil
+	}
+	for member := range first.Items() {
+		paths = append(paths, unknownInBoth(append(path, member.Name()), member, second.Get(member.Name()))...)
+	}
+	return paths
+}
+
+func holdsUnknown(value reclass.Value) bool {
+	return value.Kind() == reclass.Unknown || slices.ContainsFunc(slices.Collect(value.Items()), holdsUnknown)
 }
 
 func mergedNames(node *model.Node) (names []string) {

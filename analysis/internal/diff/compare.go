@@ -64,6 +64,8 @@ type Result struct {
 	Switches []NodeChanges
 	// StillFailing counts the nodes that fail alike in both versions, and Compared the other nodes of the later one.
 	Compared, StillFailing int
+	// Partial counts those of the compared nodes that lack a class, or a part of one.
+	Partial int
 	// Secrecy hides what must not go to a log or a pull request.
 	Secrecy display.Secrecy
 	// Delimiter joins the names of a path.
@@ -82,7 +84,7 @@ func (c Change) BreaksNode() bool { return c.NewFailure != "" && c.OldFailure ==
 
 // Against compares the machines of a model with those of an earlier version. It fails only when ctx ends.
 func Against(ctx context.Context, current, earlier *model.Resolution) (*Result, error) {
-	c := comparison{earlier.Model, current.Model, new(sync.Map), hiddenEdits(earlier, current)}
+	c := comparison{earlier.Model, current.Model, new(sync.Map), hiddenEdits(earlier, current), changedTargets(earlier, current)}
 	result := &Result{oldNodes: earlier.Machines, Delimiter: current.Config.Reclass.Delimiter}
 	for _, sides := range parallel.Map(ctx, model.Pair(earlier.Machines, current.Machines), c.changesAndSwitches) {
 		result.Nodes, result.Switches = append(result.Nodes, sides[0]), append(result.Switches, sides[1])
@@ -92,6 +94,8 @@ func Against(ctx context.Context, current, earlier *model.Resolution) (*Result, 
 		_, changed := slices.BinarySearchFunc(result.Nodes, node.ID, func(n NodeChanges, id string) int { return cmp.Compare(n.ID, id) })
 		if !changed && node.Pillar.Failure() != nil {
 			result.StillFailing++
+		} else if node.Pillar.Failure() == nil && node.Pillar.IsPartial() {
+			result.Partial++
 		}
 	}
 	result.Compared = len(current.Machines) - result.StillFailing
@@ -115,6 +119,8 @@ type comparison struct {
 	// lines holds the set of the lines of each file that was asked about.
 	lines  *sync.Map
 	hidden []hiddenEdit
+	// targets holds the place of each target of a top file that has changed in a way that its node does not show.
+	targets map[string]source.Span
 }
 
 func failureOf(m *model.Model, node *model.Node) (text string, at source.Span) {

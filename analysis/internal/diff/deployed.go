@@ -12,6 +12,7 @@ import (
 	"k8s-pillar-ls/analysis/internal/formula"
 	"k8s-pillar-ls/analysis/internal/lint"
 	"k8s-pillar-ls/analysis/internal/model"
+	"k8s-pillar-ls/analysis/internal/secret"
 	"k8s-pillar-ls/analysis/internal/source"
 	"k8s-pillar-ls/internal/parallel"
 )
@@ -135,6 +136,8 @@ func textChanges(kind Kind, before, after side) (changes []Change) {
 		}
 		old.IsSecret = old.IsSecret || current.IsSecret
 		current.IsSecret = old.IsSecret
+		old.HasLiteralName = old.HasLiteralName || current.HasLiteralName
+		current.HasLiteralName = old.HasLiteralName
 		shown := after.masker().NameOf(current, before.masker().NameOf(old, name))
 		// growth is how much further on a line is in the later text.
 		growth := 0
@@ -156,8 +159,12 @@ func lineWords(change Change) (what, before, after string) {
 	if change.Kind == StateLines {
 		what = "(state " + what + ")"
 	}
-	if before == after && before != "" {
+	switch {
+	case before != after || before == "":
+	case strings.Contains(after, secret.Mask):
 		after += " (changed)"
+	default:
+		after += " (another line break)"
 	}
 	return what, before, after
 }

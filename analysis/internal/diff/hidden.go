@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"k8s-pillar-ls/analysis/internal/config"
+	"k8s-pillar-ls/analysis/internal/dialect/sls"
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/source"
 )
@@ -85,7 +86,18 @@ func (e *hiddenEdit) reaches(node *model.Node, file *model.File) bool {
 	return node.Pillar.MayGet(file.ID)
 }
 
+func changedTargets(before, after *model.Resolution) map[string]source.Span {
+	old, current := before.Top(), after.Top()
+	if old == nil || current == nil || old == current || old.Role != model.TopFile || current.Role != model.TopFile {
+		return nil
+	}
+	return sls.ChangedTargets(old.Content(), current.Content())
+}
+
 func (c comparison) hiddenChanges(pair model.NodePair) (changes []Change) {
+	if place, hasChanged := c.targets[pair.After.ID]; hasChanged {
+		changes = append(changes, Change{Kind: MayHaveChanged, Cause: place})
+	}
 	for _, edit := range c.hidden {
 		if edit.reaches(pair.Before, edit.before) || edit.reaches(pair.After, edit.after) {
 			changes = append(changes, Change{Kind: MayHaveChanged, Cause: edit.cause, CauseIsOld: edit.isOld})

@@ -29,7 +29,7 @@ func (c comparison) switches(pair model.NodePair, changes []Change) (flipped []C
 		switch {
 		case change.Kind == Applications:
 			flipped = append(flipped, applicationSwitches(change)...)
-		case change.Kind == Classes || isChoiceOfCNI(change.Path):
+		case change.Kind == Classes || isChoiceOfCNI(change.Path) || hasOnlyMoved(change, pair.After.Pillar):
 		case flips(change):
 			flipped = append(flipped, change)
 		case change.Kind == Removed && change.Before.Get(kubernetes.EnabledKey).Kind() == reclass.Bool && change.Before.Get(kubernetes.EnabledKey).IsTrue():
@@ -64,6 +64,18 @@ func flips(change Change) bool {
 		return before.IsTrue() != after.IsTrue()
 	}
 	return change.Path[len(change.Path)-1] == kubernetes.EnabledKey
+}
+
+// hasOnlyMoved reports whether a flat network key is gone, and a CNI's section now has its value.
+func hasOnlyMoved(change Change, after *reclass.Pillar) bool {
+	role, below, isInNetwork := kubernetes.Split(change.Path)
+	if change.Kind != Removed || !isInNetwork || len(below) != 1 {
+		return false
+	}
+	homes, _ := kubernetes.Homes(below[0])
+	return slices.ContainsFunc(homes, func(home kubernetes.Home) bool {
+		return reclass.Equal(change.Before, after.Get(kubernetes.Path(role, home.CNI, home.Key.Name)...))
+	})
 }
 
 // isChoiceOfCNI is true of a CNI's own section and its enabled key. What they come to is a switch of its own.

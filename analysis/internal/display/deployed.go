@@ -108,6 +108,9 @@ func (m *Masker) NameOf(t formula.Text, name string) string {
 	if t.HasSecretName && m.secrecy.hidesSecrets {
 		return secret.Mask
 	}
+	if t.HasLiteralName {
+		return name
+	}
 	return m.Name(name)
 }
 

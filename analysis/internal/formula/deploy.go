@@ -35,6 +35,8 @@ type Text struct {
 	IsSecret bool
 	// HasSecretName is set for a file whose path is from such a state.
 	HasSecretName bool
+	// HasLiteralName is set for a file whose path is the state's own text, with no value printed into it.
+	HasLiteralName bool
 }
 
 // IsFailure reports whether a fault stops Salt.
@@ -124,6 +126,13 @@ func (d *deployer) file(sls string, file *managedFile, state *outcome, isSure bo
 	}
 }
 
+// hasLiteral reports whether no part of a text has been printed, where the output first has it.
+func (o *outcome) hasLiteral(text string) bool {
+	start := strings.Index(o.Text, text)
+	overlaps := func(mark jinja.Mark) bool { return mark.Start < start+len(text) && start < mark.End }
+	return start >= 0 && !slices.ContainsFunc(o.Marks, overlaps)
+}
+
 // take adds an outcome to the deployment. state is that of the state which it belongs to.
 func (d *deployer) take(texts *[]Text, name string, result, state *outcome, isSure bool) {
 	d.Rendered++
@@ -136,6 +145,7 @@ func (d *deployer) take(texts *[]Text, name string, result, state *outcome, isSu
 		*texts = append(*texts, Text{
 			Name: name, Text: result.Text, Marks: result.Marks, Formula: owner,
 			IsSecret: result.IsSecret || state.IsSecret, HasSecretName: state.IsSecret && result != state,
+			HasLiteralName: result != state && state.hasLiteral(name),
 		})
 	}
 	if !isSure {

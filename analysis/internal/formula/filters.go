@@ -85,8 +85,12 @@ func loading(read func(*Library, string) document) jinja.Filter {
 			c.Spend(len(other) / bytesPerLoadingStep)
 			return read(library, other).err
 		})
+		const message = "the text that is loaded here cannot be read as data"
+		if faults == nil && (jinja.HasPlaceholder(text) || errors.Is(loaded.err, errTooLarge) || errors.Is(loaded.err, errOddKey)) {
+			return c.Stop(message)
+		}
 		if faults == nil {
-			return c.Stop("the text that is loaded here cannot be read as data")
+			return c.Fail(message)
 		}
 		var unknown jinja.Value
 		for _, fault := range faults {

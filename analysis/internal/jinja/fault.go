@@ -72,7 +72,11 @@ func (r *Render) Defined(v Value) Value {
 	case v.owner == Map:
 		return r.Blame(Fault{Kind: Missing, Shape: v.ref.(*Dict).shape(), Detail: v.text})
 	}
-	panic(&Error{Span: *r.at, Message: v.text + " is undefined", IsUnsetName: v.owner == None && v.ref == nil})
+	err := &Error{Span: *r.at, Message: v.text + " is undefined"}
+	if _, isImported := v.ref.(*module); isImported || v.owner == None && v.ref == nil {
+		err.UnsetName = v.text
+	}
+	panic(err)
 }
 
 // missing returns what stands for a member that a value lacks.

@@ -26,8 +26,10 @@ type Template struct {
 type Error struct {
 	Span    source.Span
 	Message string
-	// IsUnsetName is set for the use of a variable that nothing has set.
-	IsUnsetName bool
+	// UnsetName is set for the use of a variable that nothing has set.
+	UnsetName string
+	// IsCertain is set where the host knows that the real thing fails too.
+	IsCertain bool
 	// NamedAt is set for a template that cannot be parsed. It is the tag that names that one, or else its start.
 	NamedAt source.Span
 	// Lacks is the name of the template that is not at hand, if that is the error.

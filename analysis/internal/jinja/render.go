@@ -60,7 +60,9 @@ type Result struct {
 	// HasGaps is set if the text lacks a branch that could not be run, or an included template whose name is unknown.
 	HasGaps bool
 	// Variables holds each value that a variable, or a key of a written mapping, has had, if all is traced.
-	Variables []Entry
+	Variables []Variable
+	// UnknownNames holds, with their placeholders, those of the templates that could not be loaded for that reason.
+	UnknownNames []string
 
 	steps     int
 	freeNames []string
@@ -100,7 +102,8 @@ type Render struct {
 	// isSecret is set once a secret file has been run.
 	isSecret           bool
 	tracesAll, hasGaps bool
-	variables          []Entry
+	variables          []Variable
+	unknownNames       []string
 
 	doubt
 	faults  []Fault
@@ -136,11 +139,13 @@ func (e *Environment) Render(request Request) *Result {
 	if request.Survey != nil {
 		r.Survey, request.Survey.render = request.Survey, r
 	}
-	if r.tracesAll {
-		r.variables = slices.Clone(request.Variables.Entries())
-	}
 	start := request.Template.File.Span(0, 0)
 	r.at = &start
+	if r.tracesAll {
+		for _, given := range request.Variables.Entries() {
+			r.trace(given.Key.Text, given.Value)
+		}
+	}
 	r.out = newOutput(!request.WantsText)
 	defer func() { r.out.release() }()
 	err := r.attempt(func() {
@@ -148,7 +153,8 @@ func (e *Environment) Render(request Request) *Result {
 		r.settleVariables()
 	})
 	result := &Result{Faults: slices.DeleteFunc(r.faults, r.isMeantAsText), Err: err, Origins: r.origins, steps: r.steps, freeNames: r.freeNames}
-	result.IsSecret, result.HasGaps, result.Variables = r.isSecret, r.hasGaps, r.variables
+	result.IsSecret, result.HasGaps = r.isSecret, r.hasGaps
+	result.Variables, result.UnknownNames = r.variables, r.unknownNames
 	if err == nil {
 		result.Text, result.Marks = string(r.out.text), slices.Clone(r.out.marks)
 	}
@@ -173,6 +179,11 @@ func (r *Render) attempt(work func()) (err *Error) {
 // Stop ends the render, for a reason that is the template's own or a gap in this package. It does not return.
 func (r *Render) Stop(format string, args ...any) Value {
 	panic(&Error{Span: *r.at, Message: fmt.Sprintf(format, args...)})
+}
+
+// Fail is Stop for an error that is known to be no gap in this package or the host.
+func (r *Render) Fail(message string) Value {
+	panic(&Error{Span: *r.at, Message: message, IsCertain: true})
 }
 
 // Spend counts work towards MaxSteps.

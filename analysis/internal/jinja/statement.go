@@ -178,7 +178,7 @@ func (i *includeStatement) run(r *Render, s *scope) flow {
 	}
 	name := r.Defined(i.name.evaluate(r, s))
 	if name.kind == Unknown {
-		r.hasGaps = true
+		r.hasGaps, r.unknownNames = true, append(r.unknownNames, name.text)
 		r.openBranch("include", name)
 		r.write(endMarker)
 		return goesOn
@@ -242,6 +242,7 @@ func (m *module) attribute(name string) (Value, bool) {
 func (i *importing) evaluate(r *Render, s *scope) Value {
 	name := r.Defined(i.name.evaluate(r, s))
 	if name.kind == Unknown {
+		r.unknownNames = append(r.unknownNames, name.text)
 		return name.blurred()
 	}
 	template := r.load(name, false)

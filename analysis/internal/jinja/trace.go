@@ -1,10 +1,19 @@
 package jinja
 
+import "k8s-pillar-ls/analysis/internal/source"
+
 // This file keeps the values of variables, for a host that wants to know where a text has come from.
+
+// A Variable is a value that a name has had, with the tag that gave it.
+type Variable struct {
+	Name  string
+	Value Value
+	Tag   *source.Span
+}
 
 func (r *Render) trace(name string, value Value) {
 	if r.tracesAll {
-		r.variables = append(r.variables, Entry{Name(name), value})
+		r.variables = append(r.variables, Variable{name, value, r.at})
 	}
 }
 

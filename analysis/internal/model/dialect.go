@@ -1,6 +1,9 @@
 package model
 
 import (
+	"path/filepath"
+	"strings"
+
 	"k8s-pillar-ls/analysis/internal/config"
 	"k8s-pillar-ls/analysis/internal/jinja"
 	"k8s-pillar-ls/analysis/internal/reclass"
@@ -42,6 +45,23 @@ type Text struct {
 	Settings *config.Config
 	// Import returns another file that this one draws on, or nil. When that changes, this one is read again.
 	Import func(path string) *source.File
+
+	fsys source.FS
+}
+
+// ImportAll draws on each file below a folder that fits a slash-separated pattern.
+func (t Text) ImportAll(folder, pattern string) {
+	first, rest, hasMore := strings.Cut(pattern, "/")
+	children, _ := t.fsys.ReadDir(folder) // without the folder nothing fits
+	for _, child := range children {
+		switch path := filepath.Join(folder, child.Name()); {
+		case !reclass.Fits(first, child.Name()):
+		case hasMore:
+			t.ImportAll(path, rest)
+		case !child.IsDir() && path != t.File.Path:
+			t.Import(path)
+		}
+	}
 }
 
 // A Reading is what a file states.

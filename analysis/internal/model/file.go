@@ -92,7 +92,7 @@ func (f *File) read() *Content {
 	file := source.NewFile(f.Path, text)
 	file.IsSecret = f.isEncrypted
 	content := &Content{unreadable: err != nil}
-	content.Reading = m.Dialect.Read(Text{File: file, Name: f.Name, Role: f.Role, Settings: m.Config, Import: func(path string) *source.File {
+	content.Reading = m.Dialect.Read(Text{File: file, Name: f.Name, Role: f.Role, Settings: m.Config, fsys: m.FS, Import: func(path string) *source.File {
 		return content.importFrom(m, path)
 	}})
 	if errors.Is(err, source.ErrTooLarge) {

@@ -18,15 +18,22 @@ func (m *Model) GitIgnores(class string) bool {
 	return m.GitIgnoresFile(path) || m.GitIgnoresFile(inFolder)
 }
 
-// GitIgnoresFile reports whether a .gitignore names a file, or a folder that holds it.
+// GitIgnoresFile reports whether a .gitignore, or the checkout's own list, names a file or a folder that holds it.
 func (m *Model) GitIgnoresFile(path string) bool {
 	top := cmp.Or(source.RepositoryOf(m.FS, m.Config.Root), m.Config.Project)
 	for dir := filepath.Dir(path); source.Within(top, dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		text, _ := m.ReadInput(filepath.Join(dir, ".gitignore"))
-		for line := range strings.Lines(text) {
-			if m.ignoresByName(dir, strings.TrimSpace(line), path) {
-				return true
-			}
+		if m.listIgnores(filepath.Join(dir, ".gitignore"), dir, path) {
+			return true
+		}
+	}
+	return m.listIgnores(filepath.Join(commonGitFolder(m.FS, top), "info", "exclude"), top, path)
+}
+
+func (m *Model) listIgnores(list, dir, path string) bool {
+	text, _ := m.ReadInput(list) // most folders have none
+	for line := range strings.Lines(text) {
+		if m.ignoresByName(dir, strings.TrimSpace(line), path) {
+			return true
 		}
 	}
 	return false

@@ -204,7 +204,7 @@ func Reread(classes reclass.Library, number int32, read func(Text) Reading) *rec
 	if !file.Content().IsTemplate && len(file.Content().Entity.Classes) == 0 {
 		return file.Content().Entity
 	}
-	return read(Text{File: file.Source(), Name: file.Name, Role: file.Role, Settings: m.Config, Import: func(path string) *source.File {
+	return read(Text{File: file.Source(), Name: file.Name, Role: file.Role, Settings: m.Config, fsys: m.FS, Import: func(path string) *source.File {
 		text, err := m.ReadInput(path)
 		if err != nil {
 			return nil

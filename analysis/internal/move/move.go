@@ -2,6 +2,7 @@
 package move
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -97,6 +98,9 @@ func (m *mover) run(ctx context.Context) error {
 	}
 	m.followMappings()
 	if err := m.makeRewrites(); err != nil {
+		return err
+	}
+	if err := cmp.Or(m.requireIgnoredAlike(), m.requireNoPathInValues()); err != nil {
 		return err
 	}
 	if err := m.prove(ctx); err != nil {

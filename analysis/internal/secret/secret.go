@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Mask is shown in place of a secret.
@@ -12,7 +13,7 @@ const Mask = "<hidden>"
 
 // passwordFollows matches what stands before a password in a script, a header or a command line.
 const passwordFollows = `(?:(?:password|passwd|_pass|_pwd|secret|token|(?:secret|api|access|private)[_-]?key)["']?[ \t]*[=:][ \t]*` +
-	`|--(?:password|secret|token) +|authorization: *(?:bearer|basic|token) +|sshpass +-p *` +
+	`|--(?:password|secret|token) +|authorization: *(?:bearer|basic|token) +|sshpass +-p *|identified +(?:with +\w+ +)?by +` +
 	`|\bmysql\w*(?: [^\n|;]*?)?(?-i: -p)|\bcurl [^\n|;]*?(?-i:-u|--user) +["']?[^\s:]+:)["']?`
 
 var (
@@ -23,7 +24,7 @@ var (
 // AwaitsPassword reports whether what comes right after a text is a password.
 func AwaitsPassword(text string) bool { return mayAssign(text) && awaiting.MatchString(text) }
 
-var assigningWords = []string{"pass", "pwd", "secret", "token", "key", "authorization", "mysql", "curl"}
+var assigningWords = []string{"pass", "pwd", "secret", "token", "key", "authorization", "mysql", "curl", "identified"}
 
 // mayAssign keeps the patterns away from most values.
 func mayAssign(text string) bool {
@@ -53,7 +54,10 @@ func IsContent(text string) bool {
 	if strings.Contains(text, "?{") && kapitanReference.MatchString(text) {
 		return true
 	}
-	if strings.Contains(text, "-----BEGIN ") || mayAssign(text) && assignment.MatchString(text) {
+	if strings.Contains(text, "-----BEGIN ") || mayAssign(text) && assignment.MatchString(text) || setsSecretVariable(text) {
+		return true
+	}
+	if strings.Contains(text, "@") && strings.Contains(text, "(") && driverLogin.MatchString(text) {
 		return true
 	}
 	for rest := text; ; {
@@ -71,6 +75,27 @@ func IsContent(text string) bool {
 		}
 	}
 }
+
+// driverLogin matches the login of a database driver's address, which has no scheme.
+var driverLogin = regexp.MustCompile(`^[^\s:@]+:\S+@(?:tcp|unix)\(`)
+
+// setsSecretVariable reports whether a text has NAME=VALUE, with a name that would make the value secret as a key.
+func setsSecretVariable(text string) bool {
+	if !strings.Contains(text, "=") {
+		return false
+	}
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ';' || unicode.IsSpace(r) }) {
+		name, value, _ := strings.Cut(word, "=")
+		value = strings.Trim(value, `"'`)
+		isLiteral := value != "" && !strings.ContainsAny(value[:1], "$%{/")
+		if isLiteral && variableName.MatchString(name) && clueOf(name) >= maybeSecret && IsEntry(name, value) {
+			return true
+		}
+	}
+	return false
+}
+
+var variableName = regexp.MustCompile(`^[A-Za-z][\w.]*$`)
 
 var embedded = regexp.MustCompile(`://[^/@:\s]*:([^@\s]+)@|(?i:password|passwd|secret|token)["']?[ \t]*[=: ][ \t]*["']?([^\s"'&;,]+)`)
 

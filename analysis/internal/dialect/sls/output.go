@@ -16,6 +16,8 @@ type output struct {
 	template  *source.File
 	segments  []segment
 	hasDoubts bool
+	// branches holds the start and end of each doubtful piece that is kept.
+	branches [][2]int
 }
 
 // A segment is a part of an output with one source.
@@ -35,6 +37,9 @@ func flatten(template *source.File, result *jinja.Result, keeps func(jinja.Piece
 	marks, latest := result.Marks, template.Span(0, 0)
 	for piece := range jinja.Pieces(result.Text) {
 		o.hasDoubts = o.hasDoubts || piece.IsDoubtful
+		if piece.IsDoubtful && keeps(piece) {
+			o.branches = append(o.branches, [2]int{text.Len(), text.Len() + piece.End - piece.Start})
+		}
 		for ; len(marks) > 0 && marks[0].Start < piece.End; marks = marks[1:] {
 			mark := marks[0]
 			part := result.Text[max(mark.Start, piece.Start):max(min(mark.End, piece.End), piece.Start)]
@@ -89,6 +94,19 @@ func (o *output) mayBeCausedByUnknown(err yamldoc.Error) bool {
 	before := strings.TrimRight(o.file.Text[:o.file.LineAt(err.Span.Start).Start], " \t\n")
 	start, end := o.file.LineAt(len(before)).Start, o.file.LineAt(err.Span.End).End
 	return !err.Limit && (jinja.HasPlaceholder(o.file.Text[start:end]) || o.hasDoubtBetween(start, end))
+}
+
+// isFaultOfOneBranch reports whether an error lies between the known lines of a branch, which is no YAML by itself either.
+func (o *output) isFaultOfOneBranch(err yamldoc.Error) bool {
+	line := o.file.LineAt(err.Span.Start)
+	return slices.ContainsFunc(o.branches, func(branch [2]int) bool {
+		if line.Start <= branch[0] || line.End > branch[1] {
+			return false
+		}
+		text := o.file.Text[branch[0]:line.End]
+		hasLineBefore := strings.TrimSpace(o.file.Text[branch[0]:line.Start]) != ""
+		return hasLineBefore && !jinja.HasPlaceholder(text) && len(yamldoc.Salt.Parse(source.NewFile("", text)).Errors) > 0
+	})
 }
 
 // place returns where a part of the output is written.

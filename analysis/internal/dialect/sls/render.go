@@ -1,7 +1,6 @@
 package sls
 
 import (
-	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -94,61 +93,17 @@ func (r *rendering) runTemplate(text model.Text, root string, defaults *yamldoc.
 		r.fail(fault.Span, "Salt cannot render this pillar", "the mapping has no key "+display.Public(nil).Key(fault.Detail), true)
 	default:
 		r.readOutput(text.File, result)
-	}
-}
-
-// stopAt tells the errors that Salt would have too from those that may be the evaluator's.
-func (r *rendering) stopAt(err *jinja.Error, template formula.PillarTemplate) {
-	switch isSyntax := err.NamedAt.File != nil; {
-	case isSyntax && unmodelledTag.MatchString(err.Span.File.Text):
-		r.skip("its Jinja has a tag that is not supported")
-	case isSyntax && err.Span.File == template.File:
-		r.fail(err.Span, "Salt cannot read this as Jinja", err.Message, false)
-	case isSyntax:
-		at := template.File.Span(0, 0)
-		if err.NamedAt.File == template.File {
-			at = err.NamedAt
+		// Any file that a computed name fits has a say in what the pillar comes to.
+		for _, name := range result.UnknownNames {
+			text.ImportAll(root, template.PathOf(asPattern(name)))
 		}
-		r.fail(at, "Salt cannot render this pillar", fmt.Sprintf("line %d of %s is no valid Jinja", err.Span.Line(), filepath.Base(err.Span.File.Path)), false)
-	case err.IsUnsetName && err.Span.File == template.File:
-		r.fail(err.Span, "Salt cannot render this pillar", err.Message, true)
-	case err.Lacks != "" && err.Span.File == template.File && template.PathOf(err.Lacks) != "":
-		r.lacks = &reclass.MissingImport{
-			Path:    "/" + template.PathOf(err.Lacks),
-			Problem: problemAt(err.Span, "Salt cannot render this pillar", "the file that it imports here does not exist", true),
-		}
-		r.skip("a file that it imports is not at hand")
-	case mayQuoteSecret(err.Span):
-		r.skip("its Jinja stops")
-	default:
-		r.skip("its Jinja stops: " + err.Message)
 	}
-}
-
-func (r *rendering) fail(at source.Span, outcome, cause string, needsNode bool) {
-	if mayQuoteSecret(at) {
-		cause = "if this is a secret with a brace in it, put it between raw and endraw tags"
-	}
-	r.problems = append(r.problems, problemAt(at, outcome, cause, needsNode))
-	r.isPartial = true
-}
-
-func problemAt(at source.Span, outcome, cause string, needsNode bool) reclass.Problem {
-	return reclass.Problem{Kind: reclass.TemplateError, Span: at, Message: outcome + ": " + cause, NeedsNode: needsNode}
-}
-
-// spacedTag matches a tag as people write one, which a password with a brace in it does not look like.
-var spacedTag = regexp.MustCompile(`(?:^|[\s"':=/])\{[{%][-+]? .* [-+]?[}%]\}`)
-
-// mayQuoteSecret reports whether what is taken for a tag may be a piece of a secret, so that no message must quote it.
-func mayQuoteSecret(at source.Span) bool {
-	line := at.File.LineAt(at.Start)
-	return at.File.IsSecret || display.MayHoldSecret(line) && !spacedTag.MatchString(line.Text())
 }
 
 // readOutput reads all branches that an unknown decides on at once or, if that is no YAML, fewer of them.
 func (r *rendering) readOutput(template *source.File, result *jinja.Result) {
 	var flat *output
+	isBranchBroken := false
 	for i, keeps := range []func(jinja.Piece) bool{
 		func(jinja.Piece) bool { return true },
 		func(piece jinja.Piece) bool { return !piece.IsAlternative },
@@ -156,12 +111,15 @@ func (r *rendering) readOutput(template *source.File, result *jinja.Result) {
 	} {
 		flat = flatten(template, result, keeps)
 		r.doc = yamldoc.Salt.Parse(flat.file)
-		r.isPartial = i > 0 || result.HasGaps || len(result.Faults) > 0
-		if len(r.doc.Errors) == 0 || !flat.hasDoubts {
+		r.isPartial = i > 0 || result.HasGaps || len(result.Faults) > 0 || len(result.UnknownNames) > 0
+		isBranchBroken = len(r.doc.Errors) > 0 && flat.isFaultOfOneBranch(r.doc.Errors[0])
+		if len(r.doc.Errors) == 0 || !flat.hasDoubts || isBranchBroken {
 			break
 		}
 	}
-	if slices.ContainsFunc(r.doc.Errors, flat.mayBeCausedByUnknown) {
+	if isBranchBroken {
+		r.doc.Errors = r.doc.Errors[:1]
+	} else if slices.ContainsFunc(r.doc.Errors, flat.mayBeCausedByUnknown) {
 		r.doc.Errors = nil
 		r.skip("what it comes to depends on the machine")
 	}

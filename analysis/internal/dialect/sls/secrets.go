@@ -1,6 +1,7 @@
 package sls
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,11 +25,15 @@ type searched struct {
 	isSecret  bool
 }
 
+var setTag = regexp.MustCompile(`^\W*set\s`)
+
 // secretsOf takes what the variables of a render hold under the name of a secret.
 func secretsOf(result *jinja.Result) printedSecrets {
 	s := printedSecrets{areAll: result.IsSecret, texts: map[string]bool{}, seen: map[searched]bool{}}
 	for _, variable := range result.Variables {
-		s.addValue(variable.Key.Text, variable.Value, false)
+		// A text that is made from a secret is one.
+		isDerived := variable.Value.Kind() == jinja.String && setTag.MatchString(variable.Tag.Text()) && secret.IsKey(variable.Tag.Text())
+		s.addValue(variable.Name, variable.Value, isDerived)
 	}
 	return s
 }

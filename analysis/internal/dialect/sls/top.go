@@ -23,6 +23,8 @@ type target struct {
 	entries, computed []reclass.ClassEntry
 	// isPartial is set when it may name pillars that cannot be read, and isUnsure when it may not be there as it reads.
 	isPartial, isUnsure bool
+	// elsewhere holds the names that it lists in another environment.
+	elsewhere []string
 }
 
 // A top is what the top file says.
@@ -50,6 +52,9 @@ func readTop(text model.Text) model.Reading {
 			one := t.readTarget(r, key, list.Target())
 			if environment != own {
 				// Its pillars are below another root.
+				for _, entry := range one.entries {
+					one.elsewhere = append(one.elsewhere, entry.Name)
+				}
 				one.id, one.isPartial, one.entries, one.computed = key.Text+"@"+environment.Text, true, nil, nil
 			}
 			t.targets = append(t.targets, one)

@@ -75,6 +75,7 @@ func (c *chain) blockOnUnreadFiles(gaps []model.Gap) {
 		c.blockOnJoinedPillars()
 		c.blockOnOverlappingTargets()
 		c.blockOnPossiblePillars()
+		c.blockOnUnknownSections()
 		c.blockOnOtherRoots()
 	}
 	for _, node := range c.nodes {

@@ -9,6 +9,7 @@ import (
 	"k8s-pillar-ls/analysis/internal/config"
 	"k8s-pillar-ls/analysis/internal/kubernetes"
 	"k8s-pillar-ls/analysis/internal/model"
+	"k8s-pillar-ls/analysis/internal/reclass"
 	"k8s-pillar-ls/analysis/internal/source"
 	"k8s-pillar-ls/analysis/internal/yamldoc"
 )
@@ -128,5 +129,20 @@ func (c *chain) blockOnOtherRoots() {
 	place := c.nodes[0].Place
 	if other := config.InOtherPillarRoot(c.model.FS, place.File.Path, networkSection); other != "" && !c.blocked {
 		c.block(place, fmt.Sprintf("a machine may also get %s, of another environment; migrate the two by hand", other))
+	}
+}
+
+// blockOnUnknownSections gives up where Jinja prints a whole network section, which may have any of the old keys.
+func (c *chain) blockOnUnknownSections() {
+	nodes := c.nodes
+	if c.model.Config.Kind == config.Pillars {
+		nodes = c.model.All
+	}
+	for _, node := range nodes {
+		for _, role := range kubernetes.Roles {
+			if section := node.Pillar.Get(kubernetes.Path(role)...); !c.blocked && section.Kind() == reclass.Unknown {
+				c.block(section.Written().KeySpan(), "what Jinja puts here cannot be told, and may override the network; migrate it and the others by hand")
+			}
+		}
 	}
 }

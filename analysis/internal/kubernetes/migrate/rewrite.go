@@ -88,6 +88,10 @@ func (f *fileEdit) run(sites []*site, pointers []pointer) {
 		f.refuse(f.Doc.Errors[0].Span, "the file must be valid YAML first")
 		return
 	}
+	if file := f.model.File(f.Doc.File.Path); f.content.IsPillar && f.model.IsImported(file) {
+		f.refuse(file.Source().Span(0, 0), "the Jinja of another pillar imports this one, and may read the old keys; migrate the two by hand")
+		return
+	}
 	if !f.isUnambiguous(sites) {
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"k8s-pillar-ls/analysis"
+	"k8s-pillar-ls/internal/words"
 )
 
 // The marks and colours of the first and the second node.
@@ -34,13 +35,18 @@ func (p *Printer) Comparison(c *analysis.Comparison, asJSON bool) {
 			}
 		}
 	}
-	switch len(c.Differences) {
-	case 0:
+	switch count := len(c.Differences); {
+	case count == 0 && (c.IsPartial || len(c.Unknown) > 0):
+		p.Line("No known value differs.")
+	case count == 0:
 		p.Line("No value differs.")
-	case 1:
+	case count == 1:
 		p.Line("\n1 value differs.")
 	default:
-		p.Line("\n%d values differ.", len(c.Differences))
+		p.Line("\n%d values differ.", count)
+	}
+	if len(c.Unknown) > 0 {
+		p.Line("Not compared, because they are unknown on both: %s.", words.List(c.Unknown, 3))
 	}
 }
 
@@ -106,5 +112,6 @@ func (p *Printer) comparisonJSON(c *analysis.Comparison) {
 		Applications pairJSON[[]string] `json:"applications"`
 		Classes      pairJSON[[]string] `json:"classes"`
 		Differences  []difference       `json:"differences"`
-	}{pairJSON[string]{c.Nodes[0], c.Nodes[1]}, names(c.Applications), names(c.Classes), differences})
+		Unknown      []string           `json:"unknown,omitempty"`
+	}{pairJSON[string]{c.Nodes[0], c.Nodes[1]}, names(c.Applications), names(c.Classes), differences, c.Unknown})
 }

@@ -86,6 +86,9 @@ func headline(d *analysis.Diff, revision string) string {
 	if d.StillFailing > 0 {
 		text += fmt.Sprintf(" Not compared, because they fail on both sides: %d.", d.StillFailing)
 	}
+	if d.Partial > 0 {
+		text += fmt.Sprintf(" Compared only in part, because some of their files are absent or cannot be read: %d.", d.Partial)
+	}
 	return text
 }
 
@@ -190,6 +193,9 @@ func (p *Printer) diffJSON(diff *analysis.Diff) {
 		list[node.Name] = append(list[node.Name], p.changesJSON(node.Changes)...)
 	}
 	summary := map[string]any{"compared": diff.Compared, "stillFailing": diff.StillFailing}
+	if diff.Partial > 0 {
+		summary["comparedInPart"] = diff.Partial
+	}
 	var doubtful []string
 	for _, path := range diff.Doubtful {
 		doubtful = append(doubtful, p.Path(path))
