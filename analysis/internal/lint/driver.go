@@ -51,7 +51,9 @@ type fileRecords struct {
 }
 
 type nodeRecords struct {
-	node    *model.Node
+	node *model.Node
+	// name is equal for every version of the node, so that an edit alone does not make its reports new.
+	name    finding.NodeSet
 	records []ruleRecord
 	// problems holds those that are the node's own, and so reported.
 	problems []*reclass.Problem
@@ -91,7 +93,8 @@ func Check(ctx context.Context, resolution *model.Resolution, earlier *Result) (
 }
 
 // renew returns the records of one owner, for the rules that have a call for it. It keeps each that still holds.
-func (r *run) renew(earlier []ruleRecord, subject state, p *pass, call func(*Rule)) (records []ruleRecord) {
+func (r *run) renew(earlier []ruleRecord, subject state, p *pass, call func(*Rule)) []ruleRecord {
+	records := make([]ruleRecord, 0, len(earlier))
 	for i, rule := range r.rules {
 		if len(earlier) > 0 && earlier[0].rule == i {
 			kept := earlier[0]
@@ -203,8 +206,18 @@ func (r *run) checkNode(node *model.Node, earlier *nodeRecords) *nodeRecords {
 			rule.Node(p)
 		}
 	})
-	return &nodeRecords{node: node, records: records, problems: r.ownProblems(node)}
+	result := &nodeRecords{node: node, records: records, problems: r.ownProblems(node)}
+	if ids := node.AppendIDs(nil); ids != nil {
+		result.name = nodeName(ids[0])
+	}
+	return result
 }
+
+// A nodeName is a set of one node.
+type nodeName string
+
+// AppendIDs implements finding.NodeSet.
+func (n nodeName) AppendIDs(ids []string) []string { return append(ids, string(n)) }
 
 // checkWider calls a rule for the clusters and for the model.
 func (r *run) checkWider(ctx context.Context, rule *Rule) (findings []*finding.Finding) {

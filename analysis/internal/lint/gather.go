@@ -40,7 +40,7 @@ func (r *run) listReports(wider [][]*finding.Finding, earlier *Result) [][]repor
 	}
 	for _, records := range r.nodes {
 		for i := range records.records {
-			onNodes = appendReports(onNodes, records.records[i].findings, records.node)
+			onNodes = appendReports(onNodes, records.records[i].findings, records.name)
 		}
 	}
 	lists := [][]report{onFiles, onNodes}

@@ -93,9 +93,9 @@ func findLackedClasses(p *ModelPass, cluster string, params []string) (classes [
 
 // candidatesFor returns the classes that set one of the parameters, and those above them by name. It leaves out other clusters.
 func candidatesFor(p *ModelPass, cluster string, params []string) (names []string) {
-	setters := p.run.allSetters([]string{salt.Param})
 	for _, param := range params {
-		for _, file := range setters[param] {
+		for _, id := range filesThatSet(p, []string{salt.Param, param}) {
+			file := p.FileWithID(id)
 			if own, _ := salt.SplitClusterClass(file.Name); file.Role != model.ClassFile || own != "" && own != cluster {
 				continue
 			}

@@ -13,10 +13,10 @@ import (
 func settersOf(p *ModelPass, path []string) []finding.Related {
 	type key string
 	return remember(p, key(strings.Join(path, "\x00")), func(p *ModelPass) (places []finding.Related) {
-		p.readPath(path)
 		const mostShown = 2
-		files := p.run.allSetters(path[:len(path)-1])[path[len(path)-1]]
-		for _, file := range files[:min(len(files), mostShown)] {
+		ids := filesThatSet(p, path)
+		for _, id := range ids[:min(len(ids), mostShown)] {
+			file := p.FileWithID(id)
 			what := "class"
 			if file.Role == model.NodeFile {
 				what = "node"
@@ -30,7 +30,16 @@ func settersOf(p *ModelPass, path []string) []finding.Related {
 	})
 }
 
-type filesByKey map[string][]*model.File
+// filesThatSet outlasts the edits of those files, so that typing in one does not search all of them again.
+func filesThatSet(p *ModelPass, path []string) []model.FileID {
+	type key string
+	return remember(p, key(strings.Join(path, "\x00")), func(p *ModelPass) []model.FileID {
+		p.readPath(path)
+		return p.run.allSetters(path[:len(path)-1])[path[len(path)-1]]
+	})
+}
+
+type filesByKey map[string][]model.FileID
 
 // allSetters goes through the files once for all keys of a mapping, since most that are missing are parameters.
 func (r *run) allSetters(mapping []string) filesByKey {
@@ -41,7 +50,7 @@ func (r *run) allSetters(mapping []string) filesByKey {
 				continue
 			}
 			for name := range file.Content().Entity.KeysAt(mapping...) {
-				found[name] = append(found[name], file)
+				found[name] = append(found[name], file.ID)
 			}
 		}
 		return found
