@@ -18,7 +18,7 @@ func (Dialect) AbsenceGoesByNames() bool { return false }
 
 // Absence implements model.Dialect. Teams keep some pillars out of the repository, and a master may have several roots.
 func (Dialect) Absence(m *model.Model, name string) reclass.Absence {
-	reason := ""
+	var reason string
 	if imported, isImport := strings.CutPrefix(name, "/"); isImport {
 		reason = whyImportIsAbsent(m, filepath.FromSlash(imported))
 	} else {
