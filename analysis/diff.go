@@ -41,6 +41,10 @@ type Diff struct {
 	Compared, StillFailing int
 	// Partial counts those of the compared nodes that lack a class, or a part of one.
 	Partial int
+	// ChangedUnseen counts, among what is deployed, the nodes whose values have changed while no compared line has.
+	ChangedUnseen int
+	// IsDeployed is as in the request.
+	IsDeployed bool
 	// BreaksNodes is set when a node renders only in the earlier version, or is new and does not render.
 	BreaksNodes bool
 	// Doubtful lists the files that git holds through a filter, and that may have changed.
@@ -111,6 +115,7 @@ func (s *Snapshot) Diff(ctx context.Context, request DiffRequest) (*Diff, error)
 	return &Diff{
 		Revision: name, Nodes: changesOf(result.Nodes, result), Switches: changesOf(result.Switches, result), NewFindings: findings,
 		Compared: result.Compared, StillFailing: result.StillFailing, Partial: result.Partial,
+		IsDeployed: request.IsDeployed, ChangedUnseen: result.ChangedUnseen,
 		BreaksNodes: result.BreaksNodes(), Doubtful: earlier.Doubtful(),
 	}, nil
 }

@@ -13,9 +13,6 @@ import (
 	"k8s-pillar-ls/analysis/internal/source"
 )
 
-// maxSearchFolders bounds the search below a folder, which may be a whole home directory.
-const maxSearchFolders = 20_000
-
 // findRoot walks up from an absolute path to the root of the model that holds it. It returns "" if there is none.
 func findRoot(fsys source.FS, path string) string {
 	root, withNodes := "", ""
@@ -94,7 +91,7 @@ type locationSearch struct {
 func (s *locationSearch) below(dir string, owner int) {
 	root := s.found[owner].Root
 	s.folders++
-	if s.folders > maxSearchFolders || source.Within(filepath.Join(root, "classes"), dir) || source.Within(filepath.Join(root, "nodes"), dir) {
+	if s.folders > model.MaxSearchFolders || source.Within(filepath.Join(root, "classes"), dir) || source.Within(filepath.Join(root, "nodes"), dir) {
 		return
 	}
 	// A formula's states are no pillars, and its test pillars are not the model's.

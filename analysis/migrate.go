@@ -7,6 +7,7 @@ import (
 
 	"k8s-pillar-ls/analysis/internal/kubernetes"
 	"k8s-pillar-ls/analysis/internal/kubernetes/migrate"
+	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/source"
 )
 
@@ -36,16 +37,13 @@ func (s *Snapshot) migrate(ctx context.Context, to Layout, wants func(path strin
 		return nil, err
 	}
 	request := migrate.Request{To: to, Wants: func(path string) bool { return wants(path) && !result.Config.Excludes(path) }}
-	migration, err := migrate.Run(ctx, result, request)
-	if err != nil {
-		return nil, err
-	}
-	return migration, s.requireUnshared(migration.Rewrites)
+	return migrate.Run(ctx, result, request)
 }
 
 // Migrate plans a migration for each model of the scope.
 func (s *Scope) Migrate(ctx context.Context, to Layout) ([]*Migration, error) {
 	var migrations []*Migration
+	var models []*model.Model
 	for _, snapshot := range s.snapshots {
 		migration, err := snapshot.migrate(ctx, to, func(path string) bool { return s.holds(snapshot.model, path) })
 		if errors.As(err, new(*migrate.UndecidedError)) {
@@ -54,10 +52,11 @@ func (s *Scope) Migrate(ctx context.Context, to Layout) ([]*Migration, error) {
 		if err != nil {
 			return nil, err
 		}
-		migrations = append(migrations, migration)
+		migrations, models = append(migrations, migration), append(models, snapshot.model)
 	}
+	// The scope may reach beyond one repository.
 	for i, migration := range migrations {
-		if err := s.snapshots[i].requireUnsharedWith(s.snapshots, migration.Rewrites); err != nil {
+		if err := models[i].RequireUnsharedWith(models, migration.Rewrites); err != nil {
 			return nil, err
 		}
 	}

@@ -40,9 +40,6 @@ func (s *Snapshot) move(ctx context.Context, what string, plan func(*model.Resol
 		return nil, err
 	}
 	planned, err := plan(resolution)
-	if err == nil {
-		err = s.requireUnshared(planned.Rewrites)
-	}
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()

@@ -68,6 +68,10 @@ func printMigrations(output output, migrations []*analysis.Migration, written bo
 		}
 		out = output.printer(os.Stderr)
 	}
+	isIdle := func(m *analysis.Migration) bool { return len(m.Rewrites) == 0 && m.IsComplete() }
+	if busy := slices.DeleteFunc(slices.Clone(migrations), isIdle); len(busy) > 0 {
+		migrations = busy
+	}
 	for _, migration := range migrations {
 		out.MigrationSummary(migration, written)
 		if !written && len(migration.Rewrites) > 0 {

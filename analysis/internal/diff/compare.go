@@ -66,6 +66,8 @@ type Result struct {
 	Compared, StillFailing int
 	// Partial counts those of the compared nodes that lack a class, or a part of one.
 	Partial int
+	// ChangedUnseen counts, among what is deployed, the nodes whose values have changed while no compared line has.
+	ChangedUnseen int
 	// Secrecy hides what must not go to a log or a pull request.
 	Secrecy display.Secrecy
 	// Delimiter joins the names of a path.

@@ -60,6 +60,12 @@ func (r *Result) Deployed(ctx context.Context, current *model.Resolution, earlie
 		return NodeChanges{node.ID, node.IsStandIn, kept}
 	})...)
 	r.Nodes = changedInOrder(r.Nodes)
+	r.ChangedUnseen = len(changed)
+	for _, node := range r.Nodes {
+		if changed[node.ID] != nil {
+			r.ChangedUnseen--
+		}
+	}
 	return ctx.Err()
 }
 

@@ -52,7 +52,7 @@ func (t PillarTemplate) Render() *jinja.Result {
 	for name, value := range t.Defaults.Pairs() {
 		variables.Set(jinja.Name(name.Text), valueOf(value))
 	}
-	environment := jinja.Environment{Load: t.loader(), Filters: saltFilters, Tests: saltTests}
+	environment := jinja.Environment{Load: t.loader(), Filters: saltFilters, Tests: saltTests, RefusesSlips: true}
 	return environment.Render(jinja.Request{Template: t.Template, Globals: h.globals, Variables: variables, WantsText: true, TracesAll: true, Host: h})
 }
 

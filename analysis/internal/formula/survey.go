@@ -52,15 +52,17 @@ func (l *Library) surveyor() *Library {
 	return &surveyor
 }
 
-// ReadersOf returns the formulas whose own templates can read the value at one of some paths.
-func (l *Library) ReadersOf(paths [][]string) (readers []string) {
+// ReadersOf returns the formulas whose own templates can read the value at one of some paths, each with the test
+// of what it can read.
+func (l *Library) ReadersOf(paths [][]string) map[string]func(path []string) bool {
+	readers := map[string]func([]string) bool{}
 	names := map[string][]string{}
 	for _, name := range l.fileNames() {
 		names[formulaOfFile(name)] = append(names[formulaOfFile(name)], name)
 	}
 	for _, formula := range slices.Sorted(maps.Keys(names)) {
 		if uses := l.survey(names[formula]); slices.ContainsFunc(paths, uses.Reaches) {
-			readers = append(readers, formula)
+			readers[formula] = uses.Reaches
 		}
 	}
 	return readers

@@ -60,6 +60,9 @@ func (v *View) Rename(ctx context.Context, offset int, newName string) ([]source
 		return nil, nil
 	}
 	rewrites, err := r.run(ctx)
+	if err == nil {
+		err = v.Surroundings().RequireUnshared(rewrites)
+	}
 	if err != nil && ctx.Err() == nil {
 		err = fmt.Errorf("cannot rename %s: %w", r.old, err)
 	}

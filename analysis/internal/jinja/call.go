@@ -1,6 +1,11 @@
 package jinja
 
-import "slices"
+import (
+	"maps"
+	"slices"
+
+	"k8s-pillar-ls/internal/suggest"
+)
 
 // A Func is a function that templates can call.
 type Func func(Call) Value
@@ -205,9 +210,22 @@ func (r *Render) filterNamed(name string, isTest bool) Filter {
 		return filter
 	}
 	return Filter{func(c Call, subject Value) Value {
+		if r.environment.RefusesSlips {
+			r.refuseSlip(name, own)
+		}
 		c.passOn(subject)
 		return NewUnknown(name)
 	}, AnyValues}
+}
+
+// refuseSlip ends the render at a name that is one slip from one of Jinja's own, since a host would not choose that.
+func (r *Render) refuseSlip(name string, known map[string]Filter) {
+	const shortest = 5
+	for _, meant := range slices.Sorted(maps.Keys(known)) {
+		if len(meant) >= shortest && suggest.IsOneSlip(name, meant) {
+			r.Fail("there is no " + name + "; did you mean " + meant + "?")
+		}
+	}
 }
 
 type parameter struct {

@@ -26,6 +26,8 @@ type Environment struct {
 	Load func(name string, from *Template) *Template
 	// Filters and Tests add to Jinja's own.
 	Filters, Tests map[string]Filter
+	// RefusesSlips makes a misspelt filter or test an error. Any other that is not listed gives an Unknown.
+	RefusesSlips bool
 }
 
 // A Request says what to render.

@@ -55,7 +55,11 @@ func (r *Result) verifyDeletion(ctx context.Context, text *source.File) ([]sourc
 	if mention := r.findMention(r.File(text.Path)); mention.File != nil {
 		return nil, fmt.Errorf("%s still names it", r.Config.Place(mention))
 	}
-	trial, err := r.Try(ctx, []source.Rewrite{source.Deletion(text)})
+	deletion := []source.Rewrite{source.Deletion(text)}
+	if err := r.Surroundings().RequireUnshared(deletion); err != nil {
+		return nil, err
+	}
+	trial, err := r.Try(ctx, deletion)
 	if err != nil {
 		return nil, err
 	}

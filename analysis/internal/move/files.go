@@ -85,6 +85,7 @@ func (m *mover) addOthers(folder Path) error {
 	if err != nil {
 		return fmt.Errorf("%s cannot be read: %s", m.Config.Relative(folder.From), source.Reason(err))
 	}
+	m.wholeFolders = append(m.wholeFolders, folder.From)
 	for _, child := range children {
 		path := Path{filepath.Join(folder.From, child.Name()), filepath.Join(folder.To, child.Name())}
 		switch {

@@ -59,6 +59,8 @@ type mover struct {
 	targets, names map[string]string
 	// folders holds the folders that move whole, by the start that they give to a class's name.
 	folders []Class
+	// wholeFolders holds their paths, and those of the folders in them.
+	wholeFolders []string
 	// others holds the files that move with a folder and are no classes.
 	others []*source.File
 	edits  []source.Edit
@@ -100,7 +102,8 @@ func (m *mover) run(ctx context.Context) error {
 	if err := m.makeRewrites(); err != nil {
 		return err
 	}
-	if err := cmp.Or(m.requireIgnoredAlike(), m.requireNoPathInValues()); err != nil {
+	around := m.Surroundings()
+	if err := cmp.Or(m.requireIgnoredAlike(), m.requireNoPathInValues(), m.requireNoLinkTo(around), around.RequireUnshared(m.plan.Rewrites)); err != nil {
 		return err
 	}
 	if err := m.prove(ctx); err != nil {

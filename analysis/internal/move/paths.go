@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"k8s-pillar-ls/analysis/internal/model"
 )
 
 // This file is for what goes by the paths of files, and so cannot follow a move.
@@ -25,20 +27,49 @@ func (m *mover) requireIgnoredAlike() error {
 	return nil
 }
 
-// requireNoPathInValues refuses to move a file that is no class while a value names its folder, as Kapitan's input_paths do.
+// requireNoPathInValues refuses while a value names a moving file by its path, as Kapitan's input_paths do.
+// For a file that is no class, its folder's path counts too.
 func (m *mover) requireNoPathInValues() error {
-	folders := map[string]bool{}
-	for _, other := range m.others {
-		folder, _ := filepath.Rel(filepath.Dir(m.ClassFolder()), filepath.Dir(other.Path)) // it is below the classes
-		folders[filepath.ToSlash(folder)] = true
+	paths := map[string]bool{}
+	add := func(path string) {
+		relative, _ := filepath.Rel(filepath.Dir(m.ClassFolder()), path) // it is below the classes
+		paths[filepath.ToSlash(relative)] = true
 	}
-	for _, folder := range slices.Sorted(maps.Keys(folders)) {
-		mention := regexp.MustCompile(`(?m)^[^#\n]*` + regexp.QuoteMeta(folder) + `(?:[^\w.-]|$)`)
-		for _, file := range m.Files() {
-			if text := file.Source(); strings.Contains(text.Text, folder) && mention.MatchString(text.Text) {
-				at := mention.FindStringIndex(text.Text)[0]
-				return fmt.Errorf("%s names the folder %s by its path, which would not follow", m.Config.Place(text.Span(at, at)), folder)
+	for path := range m.targets {
+		add(path)
+	}
+	for _, other := range m.others {
+		add(filepath.Dir(other.Path))
+	}
+	start := filepath.Base(m.ClassFolder()) + "/"
+	for _, file := range m.Files() {
+		text := file.Source()
+		if !strings.Contains(text.Text, start) {
+			continue
+		}
+		for _, path := range slices.Sorted(maps.Keys(paths)) {
+			if !strings.Contains(text.Text, path) {
+				continue
 			}
+			mention := regexp.MustCompile(`(?m)^[^#\n]*` + regexp.QuoteMeta(path) + `(?:[^\w.-]|$)`)
+			if at := mention.FindStringIndex(text.Text); at != nil {
+				return fmt.Errorf("%s names %s by its path, which would not follow", m.Config.Place(text.Span(at[0], at[0])), path)
+			}
+		}
+	}
+	return nil
+}
+
+// requireNoLinkTo refuses while a link elsewhere in the repository leads to a moving file, or to a folder that moves whole.
+func (m *mover) requireNoLinkTo(around *model.Surroundings) error {
+	vacated := map[string]bool{}
+	for _, path := range slices.Concat(slices.Collect(maps.Keys(m.targets)), m.wholeFolders) {
+		target, _ := m.FS.RealPath(path)
+		vacated[target] = true
+	}
+	for _, link := range around.Links {
+		if target, err := m.FS.RealPath(link); err == nil && vacated[target] {
+			return fmt.Errorf("the link %s leads to what would move, and would not follow", m.Config.Relative(link))
 		}
 	}
 	return nil

@@ -78,10 +78,12 @@ func IsSecretStep(parent *yamldoc.Element, step yamldoc.Step) bool {
 		return step.Value.Target().IsScalar() && isSecretArgument(parent, step.Value)
 	}
 	switch step.Key.Text {
-	case "value", "Value", "val", "default", "data", "stringData":
+	case "value", "Value", "val", "default", "data", "stringData", "content", "contents":
+		// A file's name says what is in it, but not what a setting beside it is.
+		isFile := strings.HasPrefix(step.Key.Text, "content")
 		for key, label := range parent.Pairs() {
 			label = label.Target()
-			isLabel := slices.Contains(labelKeys, strings.ToLower(key.Text)) && !strings.HasPrefix(label.Text, "/")
+			isLabel := slices.Contains(labelKeys, strings.ToLower(key.Text)) && (isFile || !strings.HasPrefix(label.Text, "/"))
 			if isLabel && holdsSecret(label.Text, step.Value.Target()) {
 				return true
 			}

@@ -26,7 +26,7 @@ const (
 var (
 	sureEndings = []string{
 		"password", "passwd", "passphrase", "passcode", "token", "secret", "credential", "keyring", "pwd", "pw", "psk",
-		"pswd", "passw", "preshared", "pass", "cookie", "community", "webhook",
+		"pswd", "passw", "preshared", "pass", "cookie", "community", "communities", "webhook", "secretid",
 	}
 	sureWords     = []string{"pin", "otp", "totp", "cred", "psw", "hmac", "dsn", "authorization", "bearer"}
 	vagueEndings  = []string{"key", "hash"}
@@ -54,7 +54,9 @@ func clueOf(name string) clue {
 		found, last = max(found, clueOfWord(word)), word
 	}
 	switch {
-	case found == noClue && (hasSuffixFold(last, "auth") || hasSuffixFold(name, "authentication_string")):
+	case hasSuffixFold(name, "basic_auth"):
+		return max(found, maybeSecret)
+	case found == noClue && (hasSuffixFold(last, "auth") || hasSuffixFold(name, "auth_string") || hasSuffixFold(name, "authentication_string")):
 		// Most often a mapping of settings, or a switch.
 		return locatesSecret
 	case found == noClue:

@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // Mask is shown in place of a secret.
@@ -54,10 +53,10 @@ func IsContent(text string) bool {
 	if strings.Contains(text, "?{") && kapitanReference.MatchString(text) {
 		return true
 	}
-	if strings.Contains(text, "-----BEGIN ") || mayAssign(text) && assignment.MatchString(text) || setsSecretVariable(text) {
+	if strings.Contains(text, "-----BEGIN ") || mayAssign(text) && assignment.MatchString(text) {
 		return true
 	}
-	if strings.Contains(text, "@") && strings.Contains(text, "(") && driverLogin.MatchString(text) {
+	if hasSecretSetting(text) || isDriverLogin(text) || isWebhook(text) {
 		return true
 	}
 	for rest := text; ; {
@@ -75,27 +74,6 @@ func IsContent(text string) bool {
 		}
 	}
 }
-
-// driverLogin matches the login of a database driver's address, which has no scheme.
-var driverLogin = regexp.MustCompile(`^[^\s:@]+:\S+@(?:tcp|unix)\(`)
-
-// setsSecretVariable reports whether a text has NAME=VALUE, with a name that would make the value secret as a key.
-func setsSecretVariable(text string) bool {
-	if !strings.Contains(text, "=") {
-		return false
-	}
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ';' || unicode.IsSpace(r) }) {
-		name, value, _ := strings.Cut(word, "=")
-		value = strings.Trim(value, `"'`)
-		isLiteral := value != "" && !strings.ContainsAny(value[:1], "$%{/")
-		if isLiteral && variableName.MatchString(name) && clueOf(name) >= maybeSecret && IsEntry(name, value) {
-			return true
-		}
-	}
-	return false
-}
-
-var variableName = regexp.MustCompile(`^[A-Za-z][\w.]*$`)
 
 var embedded = regexp.MustCompile(`://[^/@:\s]*:([^@\s]+)@|(?i:password|passwd|secret|token)["']?[ \t]*[=: ][ \t]*["']?([^\s"'&;,]+)`)
 

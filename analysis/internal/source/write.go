@@ -92,7 +92,7 @@ func writeAll(ctx context.Context, rewrites []Rewrite, rename func(from, to stri
 
 func (f *stagedFile) stage() (err error) {
 	if f.before == nil {
-		err = os.MkdirAll(filepath.Dir(f.path), 0o755)
+		err = os.MkdirAll(filepath.Dir(f.path), folderMode(f.model, f.path))
 	} else {
 		err = f.keepBackup()
 	}
@@ -100,6 +100,17 @@ func (f *stagedFile) stage() (err error) {
 		f.next, err = writeBeside(f.path, *f.after, f.model)
 	}
 	return err
+}
+
+// folderMode keeps a file that moves as private as the folders that it leaves.
+func folderMode(from, to string) fs.FileMode {
+	mode := fs.FileMode(0o755)
+	for dir := filepath.Dir(from); !Within(dir, to) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if info, err := os.Stat(dir); err == nil {
+			mode &= info.Mode().Perm() | 0o700
+		}
+	}
+	return mode
 }
 
 func (f *stagedFile) keepBackup() error {

@@ -80,7 +80,8 @@ func (s printedSecrets) addFrom(flat *output, root *yamldoc.Element) {
 func (s printedSecrets) areIn(flat *output, value *yamldoc.Element) bool {
 	printed := flat.printedIn(value)
 	namesSecret := func(part segment) bool { return secret.IsMentioned(part.printer) }
-	return len(printed) > 0 && (s.areAll || slices.ContainsFunc(printed, namesSecret) || s.holdOneOf(value.Text))
+	// The text of a set block counts as the template's own, wherever it is printed.
+	return len(printed) > 0 && s.areAll || slices.ContainsFunc(printed, namesSecret) || s.holdOneOf(value.Text)
 }
 
 func (s printedSecrets) holdOneOf(text string) bool {

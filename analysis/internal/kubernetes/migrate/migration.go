@@ -1,6 +1,7 @@
 package migrate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -27,16 +28,16 @@ type Migration struct {
 	Failing []string
 	// caveats are about the model as a whole.
 	caveats []string
-	before  *model.Model
+	before  *model.Resolution
 }
 
-// Run plans a migration. It fails when ctx ends, when another formula is in the way, and with a *UndecidedError.
+// Run plans a migration. It fails when ctx ends, when something beyond the model's values is in the way, and with a *UndecidedError.
 func Run(ctx context.Context, r *lint.Result, request Request) (*Migration, error) {
 	plan, err := makePlan(ctx, r.Resolution, r.Layouts, request)
 	if err != nil {
 		return nil, err
 	}
-	m := &Migration{Plan: plan, before: r.Model, Submodules: map[string]string{}}
+	m := &Migration{Plan: plan, before: r.Resolution, Submodules: map[string]string{}}
 	for _, rewrite := range plan.Rewrites {
 		if folder := submoduleOf(r, rewrite.File.Path); folder != "" {
 			m.Submodules[rewrite.File.Path] = folder
@@ -45,7 +46,11 @@ func Run(ctx context.Context, r *lint.Result, request Request) (*Migration, erro
 	if len(plan.Rewrites) == 0 {
 		return m, nil
 	}
-	if err := m.proveOtherFormulas(ctx, r.Resolution); err != nil {
+	around := r.Surroundings()
+	if err := cmp.Or(around.RequireUnshared(plan.Rewrites), m.requireNoMention(around)); err != nil {
+		return nil, err
+	}
+	if err := m.proveOtherFormulas(ctx); err != nil {
 		return nil, err
 	}
 	m.caveats = caveatsOf(r, plan)
@@ -152,7 +157,7 @@ func (m *Migration) Patch(rewrite source.Rewrite, show func(path string) string)
 	if names := m.before.Namesakes(path); m.before.File(names[len(names)-1]) == nil {
 		path = names[len(names)-1]
 	}
-	return rewrite.Unified(show(path), func(line source.Span) bool { return display.IsFitForLogs(m.before, line) })
+	return rewrite.Unified(show(path), func(line source.Span) bool { return display.IsFitForLogs(m.before.Model, line) })
 }
 
 func (m *Migration) targetNames() string {

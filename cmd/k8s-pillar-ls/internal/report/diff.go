@@ -89,6 +89,12 @@ func headline(d *analysis.Diff, revision string) string {
 	if d.Partial > 0 {
 		text += fmt.Sprintf(" Compared only in part, because some of their files are absent or cannot be read: %d.", d.Partial)
 	}
+	if d.IsDeployed {
+		text += " Only states, and the Jinja templates of file.managed, are compared, and not what is unknown in them."
+	}
+	if d.ChangedUnseen > 0 {
+		text += fmt.Sprintf(" Nodes with changed values that reach no compared line: %d; the diff of the values lists them.", d.ChangedUnseen)
+	}
 	return text
 }
 
@@ -195,6 +201,9 @@ func (p *Printer) diffJSON(diff *analysis.Diff) {
 	summary := map[string]any{"compared": diff.Compared, "stillFailing": diff.StillFailing}
 	if diff.Partial > 0 {
 		summary["comparedInPart"] = diff.Partial
+	}
+	if diff.ChangedUnseen > 0 {
+		summary["changedUnseen"] = diff.ChangedUnseen
 	}
 	var doubtful []string
 	for _, path := range diff.Doubtful {

@@ -1,0 +1,76 @@
+package migrate
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s-pillar-ls/analysis/internal/formula"
+	"k8s-pillar-ls/analysis/internal/kubernetes"
+	"k8s-pillar-ls/analysis/internal/model"
+	"k8s-pillar-ls/analysis/internal/reclass"
+	"k8s-pillar-ls/analysis/internal/source"
+)
+
+// networkPath matches the path to a key of a network section, as a Salt target, pillar.get or Jinja spells it.
+var networkPath = regexp.MustCompile(strings.ReplaceAll(`\bkubernetes·(master|pool|common)·network·(\w+)`, "·", `(?:[:.]|["']\]\.|(?:["']\])?\[["'])`))
+
+// requireNoMention fails if a value or a state names a key that goes by its path, which only Salt follows.
+func (m *Migration) requireNoMention(around *model.Surroundings) error {
+	for _, text := range m.textsThatMayMention(around) {
+		for _, match := range networkPath.FindAllStringSubmatchIndex(text.Text, -1) {
+			span := text.Span(match[0], match[1])
+			role, key := text.Text[match[2]:match[3]], text.Text[match[4]:match[5]]
+			if !isInComment(span) && !m.isInReference(span) && m.removes(kubernetes.Path(role, key)) {
+				return fmt.Errorf("%s names %s, which the migration takes away; change that first or, if it reads both layouts, exclude the file in the config",
+					m.before.Config.Place(span), strings.Join(kubernetes.Path(role, key), ":"))
+			}
+		}
+	}
+	return nil
+}
+
+// textsThatMayMention leaves out the formulas, which are rendered instead.
+func (m *Migration) textsThatMayMention(around *model.Surroundings) (texts []*source.File) {
+	isOwn := func(file *model.File) bool { return file != nil && file.Content().Entity != nil }
+	for _, file := range m.before.Files() {
+		if isOwn(file) {
+			texts = append(texts, file.Source())
+		}
+	}
+	formulas := slices.Collect(maps.Values(formula.Find(m.before.Model)))
+	for _, path := range around.Templates {
+		holdsIt := func(root string) bool { return source.Within(root, path) }
+		isKubernetes := slices.Contains(strings.Split(m.before.Config.Relative(filepath.Dir(path)), "/"), kubernetes.Formula)
+		if !isOwn(m.before.File(path)) && !isKubernetes && !slices.ContainsFunc(formulas, holdsIt) {
+			text, _ := m.before.FS.ReadFile(path) // Salt could not read it either
+			texts = append(texts, source.NewFile(path, text))
+		}
+	}
+	return slices.DeleteFunc(texts, func(text *source.File) bool {
+		return !strings.Contains(text.Text, "network") || !strings.Contains(text.Text, kubernetes.Formula) || m.before.Config.Excludes(text.Path)
+	})
+}
+
+func isInComment(span source.Span) bool {
+	before := " " + span.File.Text[span.File.LineAt(span.Start).Start:span.Start]
+	return strings.Contains(before, " #")
+}
+
+func (m *Migration) isInReference(span source.Span) bool {
+	file := m.before.File(span.File.Path)
+	holdsIt := func(reference *reclass.Reference) bool { return reference.Span().Touches(span.Start) }
+	return file != nil && file.Content().Entity != nil && slices.ContainsFunc(file.Content().Entity.References, holdsIt)
+}
+
+// removes reports whether any node has a value at a path only before the migration.
+func (m *Migration) removes(path []string) bool {
+	return slices.ContainsFunc(model.Pair(m.before.All, m.after.All), func(pair model.NodePair) bool { return loses(pair, path) })
+}
+
+func loses(pair model.NodePair, path []string) bool {
+	return pair.Before != nil && pair.After != nil && pair.Before.Pillar.Get(path...).Exists() && !pair.After.Pillar.Get(path...).Exists()
+}
