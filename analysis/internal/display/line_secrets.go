@@ -107,7 +107,7 @@ func (s *lineSearch) visit(n *yamldoc.Element, path []string, isSecret bool) {
 	case n.Kind == yamldoc.Null:
 	case s.isPublic && !isSecret && len(n.Text) > secret.LongestHarmless:
 		s.hideAllBut(n, slices.Concat(s.referencesOnLine(n), s.slipsOnLine(n)))
-	case isSecret || secret.IsContent(n.Text) || n.Anchor() != "" && s.isPublic:
+	case isSecret || secret.IsContent(n.Text) || n.Anchor() != "" && s.isPublic, !s.isPublic && secret.SpeaksOfSecret(reclass.ShapeOf(n.Text)):
 		s.hideAllBut(n, s.referencesOnLine(n))
 	case s.isPublic && !isHarmlessAsWritten(n):
 		s.hideAllBut(n, slices.Concat(s.referencesOnLine(n), s.slipsOnLine(n)))

@@ -58,7 +58,7 @@ func (s Secrecy) hides(v reclass.Value) bool {
 	case s.IsSecret(v):
 		return true
 	case !s.isPublic:
-		return false
+		return s.hidesSecrets && (kind == reclass.String || kind == reclass.Unknown) && secret.SpeaksOfSecret(reclass.ShapeOf(text))
 	case kind == reclass.Unknown:
 		return !secret.IsHarmless(fact.ReplaceAllLiteralString(reclass.ShapeOf(text), secret.Placeholder))
 	case kind == reclass.String:

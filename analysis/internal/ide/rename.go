@@ -61,7 +61,7 @@ func (v *View) Rename(ctx context.Context, offset int, newName string) ([]source
 	}
 	rewrites, err := r.run(ctx)
 	if err == nil {
-		err = v.Surroundings().RequireUnshared(rewrites)
+		err = r.requireNoOutsideUse(rewrites)
 	}
 	if err != nil && ctx.Err() == nil {
 		err = fmt.Errorf("cannot rename %s: %w", r.old, err)
@@ -108,6 +108,18 @@ func (r renaming) run(ctx context.Context) ([]source.Rewrite, error) {
 		}
 		return r.allowance(pair)
 	})
+}
+
+// requireNoOutsideUse refuses while a template of the repository names the parameter, or another model has a file.
+func (r renaming) requireNoOutsideUse(rewrites []source.Rewrite) error {
+	around := r.Surroundings()
+	mention := regexp.MustCompile(salt.Param + `\W{1,4}(?:get\W{2})?` + regexp.QuoteMeta(r.old) + `(?:[^\w-]|$)`)
+	for _, text := range around.Templates() {
+		if at := mention.FindStringIndex(text.Text); at != nil {
+			return fmt.Errorf("the template at %s reads it by that name", r.Config.Place(text.Span(at[0], at[1])))
+		}
+	}
+	return around.RequireUnshared(rewrites)
 }
 
 func (r renaming) usageIn(file *model.File) usage {

@@ -35,6 +35,7 @@ type run struct {
 	paramUses, newParamUses func() *paramUses
 	libraries               func() []string
 	keySetters              sync.Map
+	lackedByNode            sync.Map
 	verdicts                sync.Map
 }
 

@@ -50,6 +50,8 @@ func checkScalar(p *FilePass, steps []yamldoc.Step) {
 			key = step.Key.Text
 		}
 	}
+	// Another class may say that such a value is a password.
+	hidden = hidden || reclass.IsLabelledKey(key) && len(steps) > 1 && steps[len(steps)-2].Value.PairCount() == 1
 	var reading string
 	switch {
 	case strings.Contains(written, ":"):

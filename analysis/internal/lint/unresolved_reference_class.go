@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"k8s-pillar-ls/analysis/internal/dialect/salt"
 	"k8s-pillar-ls/analysis/internal/finding"
@@ -19,6 +20,7 @@ import (
 const (
 	mostCandidates = 50
 	mostFixedFiles = 20
+	mostLacked     = 500
 )
 
 // A lackedClass sets several of the parameters that a node lacks.
@@ -32,8 +34,9 @@ type lackedClass struct {
 // suggestLackedClass makes a class the remedy of a missing parameter, if it sets others that the node lacks too.
 func suggestLackedClass(p *ModelPass, f *finding.Finding, failure *failure) {
 	node := failure.nodes[0]
-	params := lackedNames(node)
-	if !isParameter(failure.Path) || len(params) < 2 {
+	lacked, _ := p.run.lackedByNode.LoadOrStore(node, sync.OnceValue(func() []string { return lackedNames(node) }))
+	params := lacked.(func() []string)()
+	if !isParameter(failure.Path) || len(params) < 2 || len(params) > mostLacked {
 		return
 	}
 	cluster := node.Cluster

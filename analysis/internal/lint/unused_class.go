@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -56,7 +57,8 @@ func (r *Result) verifyDeletion(ctx context.Context, text *source.File) ([]sourc
 		return nil, fmt.Errorf("%s still names it", r.Config.Place(mention))
 	}
 	deletion := []source.Rewrite{source.Deletion(text)}
-	if err := r.Surroundings().RequireUnshared(deletion); err != nil {
+	around := r.Surroundings()
+	if err := cmp.Or(around.RequireUnlisted(r.File(text.Path).Name), around.RequireUnshared(deletion)); err != nil {
 		return nil, err
 	}
 	trial, err := r.Try(ctx, deletion)

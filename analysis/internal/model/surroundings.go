@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 
 	"k8s-pillar-ls/analysis/internal/config"
 	"k8s-pillar-ls/analysis/internal/reclass"
@@ -17,12 +19,11 @@ const MaxSearchFolders = 20_000
 
 // Surroundings are what else a model's repository holds that an edit may break, and that no proof sees.
 type Surroundings struct {
-	// Templates are the paths of the states, pillars and Jinja files.
-	Templates []string
-	Links     []string
+	Links []string
 
 	model *Model
-	roots []string
+	// templates are the paths of the states, pillars and Jinja files.
+	roots, templates []string
 }
 
 // Surroundings searches the disk anew at each call.
@@ -34,7 +35,7 @@ func (m *Model) Surroundings() *Surroundings {
 		top = filepath.Dir(top)
 	}
 	folders := []string{cmp.Or(source.RepositoryOf(m.FS, m.Config.Root), top)}
-	for next := 0; next < min(len(folders), MaxSearchFolders); next++ {
+	for next := 0; next < len(folders) && next < MaxSearchFolders; next++ {
 		dir := folders[next]
 		children, _ := m.FS.ReadDir(dir) // what cannot be listed is not known to be there
 		isSign := func(child fs.DirEntry) bool { return slices.Contains(config.RootSigns, child.Name()) }
@@ -48,11 +49,40 @@ func (m *Model) Surroundings() *Surroundings {
 			case child.IsDir() && !reclass.SkipsFolder(name) && name != "node_modules":
 				folders = append(folders, filepath.Join(dir, name))
 			case slices.Contains([]string{".sls", ".jinja", ".j2"}, filepath.Ext(name)):
-				s.Templates = append(s.Templates, filepath.Join(dir, name))
+				s.templates = append(s.templates, filepath.Join(dir, name))
 			}
 		}
 	}
 	return s
+}
+
+// Templates returns the states and Jinja files that the model neither reads as its own nor excludes.
+func (s *Surroundings) Templates() (texts []*source.File) {
+	for _, path := range s.templates {
+		file := s.model.File(path)
+		if (file == nil || file.Content().Entity == nil) && !s.model.Config.Excludes(path) {
+			text, _ := s.model.FS.ReadFile(path) // Salt could not read it either
+			texts = append(texts, source.NewFile(path, text))
+		}
+	}
+	return texts
+}
+
+var listedName = regexp.MustCompile(`(?m)(?:^[ \t]*- +|[\[,] *)["']?([\w.-]+)`)
+
+// RequireUnlisted fails if the template of a class or a node lists one of some classes.
+func (s *Surroundings) RequireUnlisted(classes ...string) error {
+	for _, text := range s.Templates() {
+		if !reclass.HasModelExtension(templatedBy(text.Path)) || !strings.Contains(text.Text, "classes") {
+			continue
+		}
+		for _, at := range listedName.FindAllStringSubmatchIndex(text.Text, -1) {
+			if name := text.Span(at[2], at[3]); slices.Contains(classes, name.Text()) {
+				return fmt.Errorf("the template at %s lists %s; change that first", s.model.Config.Place(name), name.Text())
+			}
+		}
+	}
+	return nil
 }
 
 // RequireUnshared fails if another model has a file that an edit rewrites.

@@ -2,7 +2,6 @@
 package move
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -102,8 +101,7 @@ func (m *mover) run(ctx context.Context) error {
 	if err := m.makeRewrites(); err != nil {
 		return err
 	}
-	around := m.Surroundings()
-	if err := cmp.Or(m.requireIgnoredAlike(), m.requireNoPathInValues(), m.requireNoLinkTo(around), around.RequireUnshared(m.plan.Rewrites)); err != nil {
+	if err := m.requireNothingLeftBehind(); err != nil {
 		return err
 	}
 	if err := m.prove(ctx); err != nil {

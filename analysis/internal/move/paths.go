@@ -1,6 +1,7 @@
 package move
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -11,7 +12,24 @@ import (
 	"k8s-pillar-ls/analysis/internal/model"
 )
 
-// This file is for what goes by the paths of files, and so cannot follow a move.
+// This file is for what lies outside the proof, and so cannot follow a move.
+
+func (m *mover) requireNothingLeftBehind() error {
+	var renamed []string
+	for _, class := range m.plan.Classes {
+		if class.Old != class.New {
+			renamed = append(renamed, class.Old)
+		}
+	}
+	around := m.Surroundings()
+	return cmp.Or(
+		m.requireIgnoredAlike(),
+		m.requireNoPathInValues(),
+		m.requireNoLinkTo(around),
+		around.RequireUnlisted(renamed...),
+		around.RequireUnshared(m.plan.Rewrites),
+	)
+}
 
 // requireIgnoredAlike keeps a move from handing a private file to git, and from taking one away from it.
 func (m *mover) requireIgnoredAlike() error {

@@ -1,6 +1,7 @@
 package reclass
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -77,20 +78,43 @@ func IsSecretStep(parent *yamldoc.Element, step yamldoc.Step) bool {
 	if step.Key == nil {
 		return step.Value.Target().IsScalar() && isSecretArgument(parent, step.Value)
 	}
-	switch step.Key.Text {
-	case "value", "Value", "val", "default", "data", "stringData", "content", "contents":
-		// A file's name says what is in it, but not what a setting beside it is.
-		isFile := strings.HasPrefix(step.Key.Text, "content")
-		for key, label := range parent.Pairs() {
-			label = label.Target()
-			isLabel := slices.Contains(labelKeys, strings.ToLower(key.Text)) && (isFile || !strings.HasPrefix(label.Text, "/"))
-			if isLabel && holdsSecret(label.Text, step.Value.Target()) {
-				return true
-			}
-		}
-		return false
+	if !IsLabelledKey(step.Key.Text) {
+		return holdsSecret(step.Key.Text, step.Value.Target())
 	}
-	return holdsSecret(step.Key.Text, step.Value.Target())
+	for key, label := range parent.Pairs() {
+		if label = label.Target(); isLabel(key.Text, label.Text, step.Key.Text) && holdsSecret(label.Text, step.Value.Target()) {
+			return true
+		}
+	}
+	return false
+}
+
+// IsLabelledKey is true of a key that leaves it to another to say what its value is.
+func IsLabelledKey(name string) bool {
+	switch name {
+	case "value", "Value", "val", "default", "data", "stringData", "content", "contents":
+		return true
+	}
+	return false
+}
+
+// isLabel reports whether a member says what another is. A file's name says that only of its contents.
+func isLabel(key, text, otherKey string) bool {
+	return slices.Contains(labelKeys, strings.ToLower(key)) && (!strings.HasPrefix(text, "/") || strings.HasPrefix(otherKey, "content"))
+}
+
+// labelsAsSecret is for a mapping whose label and value come from different classes.
+func (v Value) labelsAsSecret(member *term) bool {
+	for _, other := range v.resolved().items {
+		if other == member || !slices.Contains(labelKeys, strings.ToLower(other.name)) {
+			continue
+		}
+		label := v.pillar.force(other).text
+		if isLabel(other.name, label, member.name) && secret.IsEntry(label, cmp.Or(v.pillar.force(member).text, secret.Placeholder)) {
+			return true
+		}
+	}
+	return false
 }
 
 // labelKeys say what the value beside them is.

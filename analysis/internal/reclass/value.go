@@ -99,7 +99,8 @@ func (v Value) KeyKind() Kind { return v.term.keyKind() }
 func (v Value) Len() int { return len(v.resolved().items) }
 
 func (v Value) child(t *term) Value {
-	return Value{pillar: v.pillar, term: t, underSecret: v.underSecret || v.term.flags&sensitive != 0}
+	underSecret := v.underSecret || v.term.flags&sensitive != 0 || IsLabelledKey(t.name) && v.labelsAsSecret(t)
+	return Value{pillar: v.pillar, term: t, underSecret: underSecret}
 }
 
 // Items yields a list's items or a mapping's members, in order.

@@ -7,30 +7,38 @@ import (
 
 // This file finds the secrets in a text that is a file of settings, a command line or an address.
 
-// settingForms each match a name, and then the value that it is given.
-var settingForms = []struct {
-	pattern *regexp.Regexp
-	// weakest is the least that the name must say.
-	weakest clue
-}{
-	{regexp.MustCompile(`(?:^|[\s;])-{0,2}([A-Za-z][\w.-]*)=["']?([^\s"';]+)`), maybeSecret},
-	{regexp.MustCompile(`(?m)^[ \t]*([A-Za-z][\w.-]*) += *["']?([^\s"';]+)`), maybeSecret},
-	{regexp.MustCompile(`<(\w+)>\s*([^\s<]+)`), surelySecret},
-	{regexp.MustCompile(`(?m)(?:^|\s)-{0,2}([A-Za-z][\w-]*) +["']?([^\s"';-][^\s"';]*)["';]*[ \t\r]*$`), surelySecret},
+// SpeaksOfSecret reports whether a text of several words may have a secret somewhere in it, in whatever syntax:
+// it has a word such as password, or one such as key together with something random.
+func SpeaksOfSecret(text string) bool {
+	if !strings.ContainsAny(text, " \n=:>") {
+		return false
+	}
+	words, strongest := holdsNone.ReplaceAllString(text, " "), noClue
+	for word := range wordsOf(words) {
+		strongest = max(strongest, clueOfWord(word))
+		if strings.EqualFold(word, "auth") {
+			strongest = max(strongest, maybeSecret)
+		}
+	}
+	return (strongest == surelySecret || strongest == maybeSecret && MayBeToken(words)) && !IsHarmless(text)
 }
+
+// holdsNone matches a path, a plain URL, a variable, and a flag without a value.
+var holdsNone = regexp.MustCompile(`(?:^|[\s="'])/[\w./-]+|https?://[^\s?@]+(?:\s|$)|\$\w+|--[\w-]+(?: +--|$)`)
+
+// setting matches a name and its value, as an environment or a file of settings has them.
+var setting = regexp.MustCompile(`(?m)(?:^|[\s;,&?])-{0,2}([A-Za-z][\w.-]*)(?:=| += +)["']?([^\s"';,&]+)`)
 
 // hasSecretSetting reports whether a text gives a value to a name that would make it secret as a key.
 func hasSecretSetting(text string) bool {
-	if !strings.ContainsAny(text, "= >") || !IsMentioned(text) {
+	if !strings.Contains(text, "=") || !IsMentioned(text) {
 		return false
 	}
-	for _, form := range settingForms {
-		for _, match := range form.pattern.FindAllStringSubmatch(text, -1) {
-			name, value := match[1], match[2]
-			isLiteral := !strings.ContainsAny(value[:1], "$%{/")
-			if isLiteral && clueOf(name) >= form.weakest && IsEntry(name, value) {
-				return true
-			}
+	for _, match := range setting.FindAllStringSubmatch(text, -1) {
+		name, value := match[1], match[2]
+		isLiteral := !strings.ContainsAny(value[:1], "$%{/")
+		if isLiteral && clueOf(name) >= maybeSecret && IsEntry(name, value) {
+			return true
 		}
 	}
 	return false

@@ -34,24 +34,20 @@ func (m *Migration) requireNoMention(around *model.Surroundings) error {
 }
 
 // textsThatMayMention leaves out the formulas, which are rendered instead.
-func (m *Migration) textsThatMayMention(around *model.Surroundings) (texts []*source.File) {
-	isOwn := func(file *model.File) bool { return file != nil && file.Content().Entity != nil }
+func (m *Migration) textsThatMayMention(around *model.Surroundings) []*source.File {
+	formulas := slices.Collect(maps.Values(formula.Find(m.before.Model)))
+	texts := slices.DeleteFunc(around.Templates(), func(text *source.File) bool {
+		holdsIt := func(root string) bool { return source.Within(root, text.Path) }
+		folders := strings.Split(m.before.Config.Relative(filepath.Dir(text.Path)), "/")
+		return slices.Contains(folders, kubernetes.Formula) || slices.ContainsFunc(formulas, holdsIt)
+	})
 	for _, file := range m.before.Files() {
-		if isOwn(file) {
+		if file.Content().Entity != nil && !m.before.Config.Excludes(file.Path) {
 			texts = append(texts, file.Source())
 		}
 	}
-	formulas := slices.Collect(maps.Values(formula.Find(m.before.Model)))
-	for _, path := range around.Templates {
-		holdsIt := func(root string) bool { return source.Within(root, path) }
-		isKubernetes := slices.Contains(strings.Split(m.before.Config.Relative(filepath.Dir(path)), "/"), kubernetes.Formula)
-		if !isOwn(m.before.File(path)) && !isKubernetes && !slices.ContainsFunc(formulas, holdsIt) {
-			text, _ := m.before.FS.ReadFile(path) // Salt could not read it either
-			texts = append(texts, source.NewFile(path, text))
-		}
-	}
 	return slices.DeleteFunc(texts, func(text *source.File) bool {
-		return !strings.Contains(text.Text, "network") || !strings.Contains(text.Text, kubernetes.Formula) || m.before.Config.Excludes(text.Path)
+		return !strings.Contains(text.Text, "network") || !strings.Contains(text.Text, kubernetes.Formula)
 	})
 }
 
