@@ -129,30 +129,34 @@ func (l *lineage) mergeClasses(earlier *lineage) {
 		}
 	}
 
-	layers := make([]*term, 0, len(l.order)+1)
-	merge := func(from, to int, section func(*Entity) *term, before *term) *term {
-		layers = append(layers[:0], emptyMap)
-		former := formerMerge{merged: before}
-		for i := from; i < to; i++ {
-			class := l.classAt(i)
-			if layer := section(class); len(layer.items) > 0 {
-				layers = append(layers, layer)
-			}
-			if before != nil && earlier.classAt(i) != class {
-				former.edits = append(former.edits, layerEdit{section(earlier.classAt(i)), section(class)})
-			}
-		}
-		if before != nil && former.edits == nil {
-			return before
-		}
-		merged, made := mergeAgain(layers, former)
-		l.footprint += made
-		return merged
-	}
 	parameters := func(e *Entity) *term { return e.parameters }
-	l.before = merge(0, l.mapped, parameters, earlier.before)
-	l.after = merge(l.mapped, len(l.order), parameters, earlier.after)
-	l.exports = merge(0, len(l.order), func(e *Entity) *term { return e.exports }, earlier.exports)
+	exports := func(e *Entity) *term { return e.exports }
+	l.before = l.mergeSection(0, l.mapped, parameters, earlier, earlier.before)
+	l.after = l.mergeSection(l.mapped, len(l.order), parameters, earlier, earlier.after)
+	l.exports = l.mergeSection(0, len(l.order), exports, earlier, earlier.exports)
+}
+
+// mergeSection merges one section of a range of the classes. before, if not nil, is what that came to in earlier.
+func (l *lineage) mergeSection(from, to int, section func(*Entity) *term, earlier *lineage, before *term) *term {
+	former := formerMerge{merged: before}
+	for i := from; i < to && before != nil; i++ {
+		if old, class := earlier.classAt(i), l.classAt(i); old != class && section(old) != section(class) {
+			former.edits = append(former.edits, layerEdit{section(old), section(class)})
+		}
+	}
+	if before != nil && former.edits == nil {
+		return before
+	}
+	const usualCount = 256
+	layers := append(make([]*term, 0, usualCount), emptyMap)
+	for i := from; i < to; i++ {
+		if layer := section(l.classAt(i)); len(layer.items) > 0 {
+			layers = append(layers, layer)
+		}
+	}
+	merged, made := mergeAgain(layers, former)
+	l.footprint += made
+	return merged
 }
 
 var walks = sync.Pool{New: func() any { return new(classWalk) }}

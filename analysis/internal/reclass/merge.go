@@ -119,7 +119,11 @@ func (m *merger) maps(layers []*term, former formerMerge) *term {
 	for i := groupsBase; i < groupsEnd; i++ {
 		key := m.links[m.groups[i].first].member
 		at := base.position(key.hash, key.name)
-		member, below := former.about(key)
+		// What only one layer has is taken as it is.
+		member, below := key, formerMerge{}
+		if at >= 0 || m.groups[i].first != m.groups[i].last {
+			member, below = former.about(key)
+		}
 		if member == nil {
 			layersBase := len(m.layers)
 			if at >= 0 {
