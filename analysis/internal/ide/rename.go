@@ -114,9 +114,13 @@ func (r renaming) run(ctx context.Context) ([]source.Rewrite, error) {
 func (r renaming) requireNoOutsideUse(rewrites []source.Rewrite) error {
 	around := r.Surroundings()
 	mention := regexp.MustCompile(salt.Param + `\W{1,4}(?:get\W{2})?` + regexp.QuoteMeta(r.old) + `(?:[^\w-]|$)`)
+	key := regexp.MustCompile(`[\s{,~=]` + regexp.QuoteMeta(r.old) + `:`)
 	for _, text := range around.Templates() {
 		if at := mention.FindStringIndex(text.Text); at != nil {
 			return fmt.Errorf("the template at %s reads it by that name", r.Config.Place(text.Span(at[0], at[1])))
+		}
+		if at := key.FindStringIndex(text.Text); at != nil && model.IsClassTemplate(text) && strings.Contains(text.Text, salt.Param+":") {
+			return fmt.Errorf("the template at %s may set it by that name", r.Config.Place(text.Span(at[0]+1, at[1])))
 		}
 	}
 	return around.RequireUnshared(rewrites)

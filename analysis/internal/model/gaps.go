@@ -36,6 +36,12 @@ func (r *Resolution) Gaps() []Gap {
 	} else if span.File != nil {
 		gaps = append(gaps, Gap{span, "this class is in a tree that the checkout lacks; run git submodule update --init"})
 	}
+	for _, folder := range r.tree.unseen {
+		gaps = append(gaps, Gap{source.NewFile(folder, "").Span(0, 0), "the classes of this folder are not here; run git submodule update --init, or mend the link"})
+	}
+	if folder := r.sparseFolder(); folder != "" {
+		gaps = append(gaps, Gap{source.NewFile(folder, "").Span(0, 0), "a sparse checkout may have left out some of this folder; add all of it"})
+	}
 	if MayBeCutShort(r.Machines) {
 		gaps = append(gaps, Gap{r.Machines[0].Place, "nodes past a limit are left out"})
 	}

@@ -34,6 +34,8 @@ type tree struct {
 	listings map[string][]fs.DirEntry
 	// populated holds the first one or two parts of every class name, such as system and service.linux.
 	populated map[string]bool
+	// unseen holds the folders of classes that are an empty submodule, or a link that leads nowhere.
+	unseen []string
 	// templated holds the classes that have only a template.
 	templated map[string]bool
 	// pillars holds the files that may import others.
@@ -63,7 +65,7 @@ func (t *tree) listingsApartFrom(paths []string) map[string][]fs.DirEntry {
 }
 
 func (t *tree) equals(other *tree) bool {
-	return slices.Equal(t.entries, other.entries) && slices.Equal(t.faults, other.faults) && slices.Equal(t.tops, other.tops) &&
+	return slices.Equal(t.entries, other.entries) && slices.Equal(t.faults, other.faults) && slices.Equal(t.tops, other.tops) && slices.Equal(t.unseen, other.unseen) &&
 		maps.Equal(t.links, other.links) && maps.Equal(t.templated, other.templated) && maps.EqualFunc(t.subtrees, other.subtrees, maps.Equal)
 }
 
@@ -174,6 +176,9 @@ func (s *scanner) list(dir string) []fs.DirEntry {
 
 func (s *scanner) walk(dir, prefix string, role Role) {
 	children := s.list(dir)
+	if len(children) == 0 && isSubmodule(s.fsys, dir) {
+		s.noteEmptySubmodule(dir, prefix, role)
+	}
 	if role == ClassFile && strings.Count(prefix, "/") == 2 && len(children) > 0 {
 		top, name, _ := strings.Cut(strings.TrimSuffix(prefix, "/"), "/")
 		if s.subtrees[top] == nil {
@@ -217,7 +222,29 @@ func (s *scanner) walk(dir, prefix string, role Role) {
 			s.templated[reclass.ClassName(prefix+templatedBy(name))] = true
 		case isLink && role == NodeFile && filepath.Ext(name) == "":
 			s.noteDangling(path)
+		case isLink && filepath.Ext(name) == "":
+			if _, err := s.fsys.Stat(path); err != nil {
+				s.noteUnseen(path, prefix+name+"/")
+			}
 		}
+	}
+}
+
+func (s *scanner) noteEmptySubmodule(dir, prefix string, role Role) {
+	if role == ClassFile {
+		s.noteUnseen(dir, prefix)
+		return
+	}
+	s.faults = append(s.faults, scanFault{
+		rule: reclass.UnreadableFile, severity: finding.Error, path: dir,
+		message: "this submodule is not checked out, so its nodes are not read", remedy: "run git submodule update --init",
+	})
+}
+
+// noteUnseen leaves out the service classes, which are a formula's, and come before those of the model.
+func (s *scanner) noteUnseen(folder, prefix string) {
+	if !strings.HasPrefix(prefix, "service/") {
+		s.unseen = append(s.unseen, folder)
 	}
 }
 

@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"k8s-pillar-ls/analysis/internal/config"
+	"k8s-pillar-ls/analysis/internal/jinja"
 	"k8s-pillar-ls/analysis/internal/reclass"
 	"k8s-pillar-ls/analysis/internal/source"
 )
@@ -35,6 +35,7 @@ func (m *Model) Surroundings() *Surroundings {
 		top = filepath.Dir(top)
 	}
 	folders := []string{cmp.Or(source.RepositoryOf(m.FS, m.Config.Root), top)}
+	amongStates := map[string]bool{}
 	for next := 0; next < len(folders) && next < MaxSearchFolders; next++ {
 		dir := folders[next]
 		children, _ := m.FS.ReadDir(dir) // what cannot be listed is not known to be there
@@ -42,13 +43,16 @@ func (m *Model) Surroundings() *Surroundings {
 		if slices.ContainsFunc(children, isSign) && config.IsRoot(m.FS, dir) && !config.Claims(m.FS, m.Config.Root, dir) {
 			s.roots = append(s.roots, dir)
 		}
+		// A state may take any file near it for a template.
+		isState := func(child fs.DirEntry) bool { return config.IsPillarName(child.Name()) }
+		amongStates[dir] = amongStates[filepath.Dir(dir)] || slices.ContainsFunc(children, isState)
 		for _, child := range children {
 			switch name := child.Name(); {
 			case child.Type()&fs.ModeSymlink != 0:
 				s.Links = append(s.Links, filepath.Join(dir, name))
 			case child.IsDir() && !reclass.SkipsFolder(name) && name != "node_modules":
 				folders = append(folders, filepath.Join(dir, name))
-			case slices.Contains([]string{".sls", ".jinja", ".j2"}, filepath.Ext(name)):
+			case !child.IsDir() && (amongStates[dir] || templatedBy(name) != ""):
 				s.templates = append(s.templates, filepath.Join(dir, name))
 			}
 		}
@@ -62,18 +66,27 @@ func (s *Surroundings) Templates() (texts []*source.File) {
 		file := s.model.File(path)
 		if (file == nil || file.Content().Entity == nil) && !s.model.Config.Excludes(path) {
 			text, _ := s.model.FS.ReadFile(path) // Salt could not read it either
-			texts = append(texts, source.NewFile(path, text))
+			if config.IsPillarName(path) || templatedBy(path) != "" || jinja.HasTag(text) {
+				texts = append(texts, source.NewFile(path, text))
+			}
 		}
 	}
 	return texts
 }
+
+// IsClassTemplate reports whether a class or a node file is written from a text, as init.yml is from init.yml.j2.
+func IsClassTemplate(text *source.File) bool {
+	return reclass.HasModelExtension(templatedBy(text.Path)) && classSection.MatchString(text.Text)
+}
+
+var classSection = regexp.MustCompile(`(?m)^(?:classes|parameters):`)
 
 var listedName = regexp.MustCompile(`(?m)(?:^[ \t]*- +|[\[,] *)["']?([\w.-]+)`)
 
 // RequireUnlisted fails if the template of a class or a node lists one of some classes.
 func (s *Surroundings) RequireUnlisted(classes ...string) error {
 	for _, text := range s.Templates() {
-		if !reclass.HasModelExtension(templatedBy(text.Path)) || !strings.Contains(text.Text, "classes") {
+		if !IsClassTemplate(text) {
 			continue
 		}
 		for _, at := range listedName.FindAllStringSubmatchIndex(text.Text, -1) {

@@ -92,7 +92,7 @@ func IsSecretStep(parent *yamldoc.Element, step yamldoc.Step) bool {
 // IsLabelledKey is true of a key that leaves it to another to say what its value is.
 func IsLabelledKey(name string) bool {
 	switch name {
-	case "value", "Value", "val", "default", "data", "stringData", "content", "contents":
+	case "value", "Value", "val", "default", "data", "stringData", "content", "contents", "ParameterValue":
 		return true
 	}
 	return false
@@ -118,7 +118,7 @@ func (v Value) labelsAsSecret(member *term) bool {
 }
 
 // labelKeys say what the value beside them is.
-var labelKeys = []string{"name", "key", "option", "setting", "variable", "type", "kind"}
+var labelKeys = []string{"name", "key", "option", "setting", "variable", "type", "kind", "parameterkey"}
 
 func isSecretArgument(list, item *yamldoc.Element) bool {
 	previous := list.ItemBefore(item)

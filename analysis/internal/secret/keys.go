@@ -129,6 +129,16 @@ func wordsOf(name string) iter.Seq[string] {
 // IsMentioned reports whether text has a word for a secret in it.
 func IsMentioned(text string) bool { return clueOf(text) != noClue }
 
+// IsNamedIn reports whether any word of a text surely stands for a secret.
+func IsNamedIn(text string) bool {
+	for word := range wordsOf(text) {
+		if clueOfWord(word) == surelySecret {
+			return true
+		}
+	}
+	return false
+}
+
 // IsKey reports whether a key's name alone makes whatever it holds secret.
 func IsKey(name string) bool { return clueOf(name) == surelySecret }
 

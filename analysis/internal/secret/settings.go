@@ -2,14 +2,18 @@ package secret
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
 // This file finds the secrets in a text that is a file of settings, a command line or an address.
 
 // SpeaksOfSecret reports whether a text of several words may have a secret somewhere in it, in whatever syntax:
-// it has a word such as password, or one such as key together with something random.
+// it has a word such as password, or one such as key together with something random. So does any that holds a token.
 func SpeaksOfSecret(text string) bool {
+	if holdsToken(text) {
+		return true
+	}
 	if !strings.ContainsAny(text, " \n=:>") {
 		return false
 	}
@@ -21,6 +25,26 @@ func SpeaksOfSecret(text string) bool {
 		}
 	}
 	return (strongest == surelySecret || strongest == maybeSecret && MayBeToken(words)) && !IsHarmless(text)
+}
+
+var (
+	longRun = regexp.MustCompile(`[A-Za-z\d]{20,}`)
+	// passwordPlace matches what follows a short flag, and what stands between a user and a host.
+	passwordPlace = regexp.MustCompile(`(?: -[A-Za-z] +["']?|^[\w.-]+:)([^\s"'@/]+)@?`)
+)
+
+// holdsToken reports whether a text has something random that is too mixed for a checksum, or stands where a password would.
+func holdsToken(text string) bool {
+	isMixed := func(run string) bool {
+		return run != strings.ToLower(run) && run != strings.ToUpper(run) && LooksRandom(run)
+	}
+	if text == strings.ToLower(text) && !strings.Contains(text, "@") {
+		return false
+	}
+	return slices.ContainsFunc(longRun.FindAllString(text, -1), isMixed) ||
+		slices.ContainsFunc(passwordPlace.FindAllStringSubmatch(text, -1), func(match []string) bool {
+			return isMixed(match[1]) || strings.HasSuffix(match[0], "@") && match[0][0] != ' ' && !strings.Contains(text, "@sha256:")
+		})
 }
 
 // holdsNone matches a path, a plain URL, a variable, and a flag without a value.

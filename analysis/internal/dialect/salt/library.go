@@ -2,13 +2,10 @@ package salt
 
 import (
 	"path/filepath"
-	"regexp"
 
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/source"
 )
-
-var submodulePath = regexp.MustCompile(`(?m)^[ \t]*path[ \t]*=[ \t]*"?([^"\r\n]*[^"\s])`)
 
 // LibraryFolders returns the folders of a model that other teams keep: its submodules, and the formulas' service classes.
 func LibraryFolders(m *model.Model) []string {
@@ -36,8 +33,7 @@ func isKeptElsewhere(m *model.Model, folder string) bool {
 func submodulesIn(m *model.Model, repository string) (folders []string) {
 	text, _ := m.ReadInput(filepath.Join(repository, ".gitmodules"))
 	clusters := m.ClassFolder(clusterTree)
-	for _, match := range submodulePath.FindAllStringSubmatch(text, -1) {
-		folder := filepath.Join(repository, filepath.FromSlash(match[1]))
+	for _, folder := range model.SubmodulesIn(repository, text) {
 		if !source.Within(folder, clusters) {
 			folders = append(folders, folder)
 		}

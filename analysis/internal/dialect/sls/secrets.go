@@ -25,15 +25,19 @@ type searched struct {
 	isSecret  bool
 }
 
-var setTag = regexp.MustCompile(`^\W*set\s`)
+var (
+	setTag    = regexp.MustCompile(`^\W*set\s`)
+	importTag = regexp.MustCompile(`^\W*import_(?:text|yaml|json)\s`)
+)
 
 // secretsOf takes what the variables of a render hold under the name of a secret.
 func secretsOf(result *jinja.Result) printedSecrets {
 	s := printedSecrets{areAll: result.IsSecret, texts: map[string]bool{}, seen: map[searched]bool{}}
 	for _, variable := range result.Variables {
-		// A text that is made from a secret is one.
-		isDerived := variable.Value.Kind() == jinja.String && setTag.MatchString(variable.Tag.Text()) && secret.IsKey(variable.Tag.Text())
-		s.addValue(variable.Name, variable.Value, isDerived)
+		// A text that is made from a secret is one, and so is all of a file that is named as one.
+		tag := variable.Tag.Text()
+		isDerived := variable.Value.Kind() == jinja.String && setTag.MatchString(tag) || importTag.MatchString(tag)
+		s.addValue(variable.Name, variable.Value, isDerived && secret.IsNamedIn(tag))
 	}
 	return s
 }
@@ -43,7 +47,7 @@ func (s printedSecrets) addValue(name string, value jinja.Value, isUnderSecret b
 	switch items := value.Items(); {
 	case value.Kind() == jinja.String || value.Kind() == jinja.Int:
 		if isUnderSecret || secret.IsEntry(name, value.String()) {
-			s.texts[value.String()] = true
+			s.texts[strings.TrimSpace(value.String())] = true
 		}
 	case value.Kind() == jinja.Map && s.isNew(value.Dict(), isSecret):
 		for _, entry := range value.Dict().Entries() {

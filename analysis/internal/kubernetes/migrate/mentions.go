@@ -18,9 +18,15 @@ import (
 // networkPath matches the path to a key of a network section, as a Salt target, pillar.get or Jinja spells it.
 var networkPath = regexp.MustCompile(strings.ReplaceAll(`\bkubernetes·(master|pool|common)·network·(\w+)`, "·", `(?:[:.]|["']\]\.|(?:["']\])?\[["'])`))
 
+var writtenSection = regexp.MustCompile(`(?s)\bkubernetes:.*\b(?:master|pool):.*\bnetwork:`)
+
 // requireNoMention fails if a value or a state names a key that goes by its path, which only Salt follows.
 func (m *Migration) requireNoMention(around *model.Surroundings) error {
 	for _, text := range m.textsThatMayMention(around) {
+		if model.IsClassTemplate(text) && writtenSection.MatchString(text.Text) {
+			return fmt.Errorf("the template %s has a network section, which no proof sees; migrate it by hand, and then exclude it in the config",
+				m.before.Config.Relative(text.Path))
+		}
 		for _, match := range networkPath.FindAllStringSubmatchIndex(text.Text, -1) {
 			span := text.Span(match[0], match[1])
 			role, key := text.Text[match[2]:match[3]], text.Text[match[4]:match[5]]
@@ -39,7 +45,7 @@ func (m *Migration) textsThatMayMention(around *model.Surroundings) []*source.Fi
 	texts := slices.DeleteFunc(around.Templates(), func(text *source.File) bool {
 		holdsIt := func(root string) bool { return source.Within(root, text.Path) }
 		folders := strings.Split(m.before.Config.Relative(filepath.Dir(text.Path)), "/")
-		return slices.Contains(folders, kubernetes.Formula) || slices.ContainsFunc(formulas, holdsIt)
+		return !model.IsClassTemplate(text) && (slices.Contains(folders, kubernetes.Formula) || slices.ContainsFunc(formulas, holdsIt))
 	})
 	for _, file := range m.before.Files() {
 		if file.Content().Entity != nil && !m.before.Config.Excludes(file.Path) {
