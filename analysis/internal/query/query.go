@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -100,8 +101,13 @@ func (g *Group) add(node string, place Place) {
 }
 
 func look(pillar *reclass.Pillar, pattern []string, secrecy display.Secrecy) (sightings []sighting) {
+	remembering := sync.OnceValue(pillar.Remembering)
 	Walk(pillar.Parameters(), pattern, func(path []string, value reclass.Value) {
-		seen := sighting{path: strings.Join(path, "\x00"), shown: shownAs(value, secrecy), value: value}
+		read := value
+		if value.Len() > 0 {
+			read = value.On(remembering())
+		}
+		seen := sighting{path: strings.Join(path, "\x00"), shown: shownAs(read, secrecy), value: value}
 		seen.Winner = pillar.Winner(value, path).KeySpan()
 		if origin := value.Origin().Written(); origin.Value != value.Written().Value {
 			seen.Origin = origin.KeySpan()
