@@ -24,6 +24,8 @@ type secretSearch struct {
 type writtenValue struct {
 	*yamldoc.Element
 	entity *reclass.Entity
+	// name is its key, or "" in a list.
+	name string
 }
 
 type followedReference struct {
@@ -58,8 +60,8 @@ func (c comparison) secrecyFor(nodes []NodeChanges) display.Secrecy {
 	return display.Public(s.texts).WithKeysOf(c.before, c.after)
 }
 
-func (s *secretSearch) add(kind reclass.Kind, text string) {
-	if display.IsTelling(kind, text) {
+func (s *secretSearch) add(name string, kind reclass.Kind, text string) {
+	if display.IsTelling(name, kind, text) {
 		s.texts[text] = true
 	}
 }
@@ -75,13 +77,17 @@ func (s *secretSearch) addFile(content *model.Content) {
 	}
 	content.Parameters().Walk(func(steps []yamldoc.Step) {
 		last := steps[len(steps)-1]
-		switch value := (writtenValue{last.Value, content.Entity}); {
+		value := writtenValue{Element: last.Value, entity: content.Entity}
+		if last.Key != nil {
+			value.name = last.Key.Text
+		}
+		switch {
 		case len(steps) < 2 || !value.IsScalar():
 		case reclass.IsSecretStep(steps[len(steps)-2].Value, last):
 			s.addWritten(value)
 		case secret.IsContent(value.Text):
 			for _, password := range secret.Embedded(value.Text) {
-				s.add(reclass.String, password)
+				s.add("", reclass.String, password)
 			}
 		default:
 			path := pathOf(content, steps)
@@ -104,7 +110,7 @@ func joinPath(path []string) string { return strings.Join(path, "\x00") }
 
 // addWritten takes a literal secret, or the path that it is copied from.
 func (s *secretSearch) addWritten(value writtenValue) {
-	s.add(reclass.Kind(value.Kind), value.Text)
+	s.add(value.name, reclass.Kind(value.Kind), value.Text)
 	for _, reference := range value.entity.ReferencesIn(value.Element) {
 		if start, end := reference.Offsets(); end-start == len(value.Text) {
 			s.sources = append(s.sources, joinPath(reference.Path))
@@ -120,7 +126,7 @@ func (s *secretSearch) addChanged(value reclass.Value) {
 	if !value.Kind().IsScalar() || !value.IsSecretByKey() {
 		return
 	}
-	s.add(value.Scalar())
+	s.add(value.Name(), value.Kind(), value.Text())
 	if source := value.Source(); source.Exists() {
 		s.addChanged(source.Feeding(value))
 		return

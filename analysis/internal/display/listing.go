@@ -7,6 +7,7 @@ import (
 
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/reclass"
+	"k8s-pillar-ls/analysis/internal/secret"
 	"k8s-pillar-ls/internal/parallel"
 	"k8s-pillar-ls/internal/words"
 )
@@ -69,7 +70,7 @@ func (m Masked) Lines() []string {
 }
 
 func appendSecretTexts(texts []string, value reclass.Value) []string {
-	if kind, text := value.Scalar(); IsTelling(kind, text) {
+	if kind, text := value.Scalar(); IsTelling(value.Name(), kind, text) {
 		texts = append(texts, text)
 	}
 	for item := range value.Items() {
@@ -78,11 +79,11 @@ func appendSecretTexts(texts []string, value reclass.Value) []string {
 	return texts
 }
 
-// IsTelling reports whether a secret is worth hiding wherever its text stands. A switch, or a number of a few digits,
-// is equal to too much that has nothing to do with it.
-func IsTelling(kind reclass.Kind, text string) bool {
+// IsTelling reports whether a secret is worth hiding wherever its text stands. A switch, an address, or a number of a few
+// digits, is equal to too much that has nothing to do with it. name is the value's own key.
+func IsTelling(name string, kind reclass.Kind, text string) bool {
 	const fewDigits = 3
-	return kind == reclass.String && text != "" || kind == reclass.Int && len(text) > fewDigits
+	return (kind == reclass.String && text != "" || kind == reclass.Int && len(text) > fewDigits) && !secret.IsCommonplace(name, text)
 }
 
 // Path spells a path of a model without the keys that are secrets themselves.

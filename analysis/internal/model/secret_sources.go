@@ -11,7 +11,8 @@ import (
 
 // IsSourceOfSecret reports whether any file makes a secret from the parameter at a path.
 func (m *Model) IsSourceOfSecret(path []string) bool {
-	return m.secretSources()[strings.Join(path, "\x00")]
+	joined := strings.Join(path, "\x00")
+	return joined != "" && m.secretSources()[joined]
 }
 
 func (m *Model) findSecretSources() map[string]bool {
@@ -26,30 +27,48 @@ func (m *Model) findSecretSources() map[string]bool {
 				sources[strings.Join(reference.Path, "\x00")] = true
 			}
 		}
-		if strings.Contains(file.Source().Text, "value:") {
-			addLabelledSecrets(sources, file.Content())
+		if text := file.Source().Text; strings.Contains(text, "value:") || strings.Contains(text, " &") {
+			addUnnamedSecrets(sources, file.Content())
 		}
 	}
 	return sources
 }
 
-// addLabelledSecrets takes the path of each value beside a secret's name, since another file may override it alone.
-func addLabelledSecrets(sources map[string]bool, content *Content) {
+// addUnnamedSecrets takes the path of each anchor that a secret copies, and of each value beside a secret's name,
+// since another file may override that alone.
+func addUnnamedSecrets(sources map[string]bool, content *Content) {
+	anchors := map[*yamldoc.Element]string{}
 	content.Parameters().Walk(func(steps []yamldoc.Step) {
 		last := steps[len(steps)-1]
-		if last.Key == nil || !reclass.IsLabelledKey(last.Key.Text) || !reclass.IsSecretStep(steps[len(steps)-2].Value, last) {
+		if last.Key == nil {
 			return
 		}
-		var path []string
-		for _, step := range steps[1:] {
-			// No class overrides a part of a list's item.
-			if step.Key == nil {
-				return
-			}
-			path = append(path, content.Options.KeyName(step.Key))
+		if last.Value.Kind != yamldoc.Alias && last.Value.Anchor() != "" {
+			anchors[last.Value] = joinedPath(content, steps)
 		}
-		sources[strings.Join(path, "\x00")] = true
+		isAlias, isLabelled := last.Value.Kind == yamldoc.Alias, reclass.IsLabelledKey(last.Key.Text)
+		if !isAlias && !isLabelled || !reclass.IsSecretStep(steps[len(steps)-2].Value, last) {
+			return
+		}
+		if isAlias {
+			sources[anchors[last.Value.Target()]] = true
+		}
+		if isLabelled {
+			sources[joinedPath(content, steps)] = true
+		}
 	})
+}
+
+// joinedPath returns "" for a place in a list, which no path names.
+func joinedPath(content *Content, steps []yamldoc.Step) string {
+	var path []string
+	for _, step := range steps[1:] {
+		if step.Key == nil {
+			return ""
+		}
+		path = append(path, content.Options.KeyName(step.Key))
+	}
+	return strings.Join(path, "\x00")
 }
 
 // IsIncludedAsSecret reports whether any pillar includes a file under a secret's key.

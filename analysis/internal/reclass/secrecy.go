@@ -100,7 +100,7 @@ func IsLabelledKey(name string) bool {
 
 // isLabel reports whether a member says what another is. A file's name says that only of its contents.
 func isLabel(key, text, otherKey string) bool {
-	return slices.Contains(labelKeys, strings.ToLower(key)) && (!strings.HasPrefix(text, "/") || strings.HasPrefix(otherKey, "content"))
+	return slices.Contains(labelKeys, strings.ToLower(key)) && (!strings.HasPrefix(text, "/") || key == "path" || strings.HasPrefix(otherKey, "content"))
 }
 
 // labelsAsSecret is for a mapping whose label and value come from different classes.
@@ -118,9 +118,20 @@ func (v Value) labelsAsSecret(member *term) bool {
 }
 
 // labelKeys say what the value beside them is.
-var labelKeys = []string{"name", "key", "option", "setting", "variable", "type", "kind", "parameterkey"}
+var labelKeys = []string{"name", "key", "option", "setting", "variable", "type", "kind", "parameterkey", "property", "id", "path"}
 
 func isSecretArgument(list, item *yamldoc.Element) bool {
+	isMySQL := func(other *yamldoc.Element) bool { return strings.Contains(other.Text, "mysql") }
+	if len(item.Text) > len("-p") && strings.HasPrefix(item.Text, "-p") && len(list.Children()) < longestCommand {
+		return slices.ContainsFunc(slices.Collect(list.Items()), isMySQL) || isAnnounced(list, item)
+	}
+	return isAnnounced(list, item)
+}
+
+// longestCommand keeps the search of a list from growing with its square.
+const longestCommand = 100
+
+func isAnnounced(list, item *yamldoc.Element) bool {
 	previous := list.ItemBefore(item)
 	if previous == nil || previous.Target().Kind != yamldoc.String {
 		return false

@@ -2,6 +2,7 @@ package secret
 
 import (
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -95,7 +96,7 @@ func clueOfWord(word string) clue {
 func clueOfEnding(word string) clue {
 	for _, ending := range endingsByLetter[word[len(word)-1]] {
 		switch {
-		case !strings.HasSuffix(word, ending) || slices.Contains(innocentWords, word):
+		case !strings.HasSuffix(word, ending) || slices.ContainsFunc(innocentWords, func(innocent string) bool { return strings.HasSuffix(word, innocent) }):
 		case word == "pin":
 			return secretIfDigits
 		case slices.Contains(vagueEndings, ending):
@@ -164,10 +165,19 @@ func IsEntry(name, text string) bool {
 	case secretIfDigits:
 		return strings.Trim(text, "0123456789") == ""
 	case maybeSecret:
-		return !isLocation(text)
+		return !isLocation(text) && !kubernetesLabel.MatchString(text)
 	default:
 		return !isSwitch(name, text)
 	}
+}
+
+var kubernetesLabel = regexp.MustCompile(`^(?:[a-z-]+\.)*(?:kubernetes|k8s)\.io/[a-zA-Z-]+$`)
+
+// IsCommonplace reports whether a value is no secret in itself, although it stands among some or stands in for one.
+// name is its own key.
+func IsCommonplace(name, text string) bool {
+	isPlace := slices.ContainsFunc([]string{"host", "address", "port"}, func(word string) bool { return hasSuffixFold("_"+name, "_"+word) })
+	return strings.EqualFold(text, "none") || ipv4.MatchString(text) || isPlace && IsHarmless(text)
 }
 
 // isSwitch is for a key such as use_token. Under a plain password, YAML's yes may well be the password.
@@ -184,7 +194,8 @@ func isBareWord(text string) bool {
 func AnnouncesSecret(argument string) bool {
 	isShortFlag := len(argument) == 2 && argument[0] == '-'
 	isName := !strings.ContainsAny(argument, " /=") && (strings.HasPrefix(argument, "-") || !strings.Contains(argument, "."))
-	return isShortFlag || isName && clueOf(argument) >= maybeSecret
+	isAuthFlag := strings.HasPrefix(argument, "--") && strings.HasSuffix(argument, "-auth")
+	return isShortFlag || isAuthFlag || isName && clueOf(argument) >= maybeSecret
 }
 
 // SetsSecretOfUser reports whether an argument is a command such as change_password, which takes a user and then a secret.

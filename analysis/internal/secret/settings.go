@@ -11,7 +11,7 @@ import (
 // SpeaksOfSecret reports whether a text of several words may have a secret somewhere in it, in whatever syntax:
 // it has a word such as password, or one such as key together with something random. So does any that holds a token.
 func SpeaksOfSecret(text string) bool {
-	if holdsToken(text) {
+	if holdsToken(text) || strings.Count(text, ":") >= 4 && pgpassLine.MatchString(text) {
 		return true
 	}
 	if !strings.ContainsAny(text, " \n=:>") {
@@ -28,7 +28,8 @@ func SpeaksOfSecret(text string) bool {
 }
 
 var (
-	longRun = regexp.MustCompile(`[A-Za-z\d]{20,}`)
+	pgpassLine = regexp.MustCompile(`(?m)^[^\s:]+:(?:\d{4,5}|\*):[^\s:]+:[^\s:]+:\S+$`)
+	longRun    = regexp.MustCompile(`[A-Za-z\d]{20,}`)
 	// passwordPlace matches what follows a short flag, and what stands between a user and a host.
 	passwordPlace = regexp.MustCompile(`(?: -[A-Za-z] +["']?|^[\w.-]+:)([^\s"'@/]+)@?`)
 )

@@ -20,7 +20,7 @@ var (
 	ipv4        = regexp.MustCompile(`^\d{1,4}(?:\.\d{1,4}){2,4}(?:[/:]\d{1,5})?$`)
 	ipv6OrMAC   = regexp.MustCompile(`^\[?[\da-fA-F]{0,4}(?::[\da-fA-F]{0,4}){2,7}\]?(?:[/:]\d{1,5})?$`)
 	version     = regexp.MustCompile(`^(?:\d:)?v?\d{1,8}(?:\.(?:\d{1,8}|[x*]))+((?:[-+~_.][\w.+~*-]*)?)$`)
-	hostAndPort = regexp.MustCompile(`^([\w.-]*):(?:\d{1,5}|x)(?:/(?:tcp|udp))?$`)
+	hostAndPort = regexp.MustCompile(`^([\w.-]*):(?:\d{1,5}|x)(?::\d{1,5})?(?:/(?:tcp|udp))?$`)
 	mailAddress = regexp.MustCompile(`^([\w.+-]+)@([\w-]+(?:\.[\w-]+)+|localhost)$`)
 	plainURL    = regexp.MustCompile(`^(?:[a-z][a-z\d+]*://(?:git@)?|ssh://[a-z]{1,12}@)(\[[\da-fA-F:]+\]|[\w.-]*)(?::(?:\d{1,5}|x))?(/[^?#]*)?$`)
 	gitAddress  = regexp.MustCompile(`^git@([\w.-]+):([\w./-]+)$`)
