@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,6 +23,9 @@ var unknownSection = &Rule{
 
 var fileSections = []string{"classes", "parameters", "applications", "exports", "environment"}
 
+// shortForms are too far from their sections to pass for a slip.
+var shortForms = map[string]string{"class": "classes", "params": "parameters"}
+
 // checkSectionNames leaves other keys alone, since people keep anchors and notes at the top on purpose.
 func checkSectionNames(p *FilePass) {
 	if p.IsPillar || len(p.Doc.Errors) > 0 {
@@ -32,7 +36,7 @@ func checkSectionNames(p *FilePass) {
 			continue
 		}
 		message := fmt.Sprintf("reclass reads no section %s, so nodes get nothing of it", key.Text)
-		switch nearest := suggest.Nearest(key.Text, slices.Values(fileSections)); {
+		switch nearest := cmp.Or(shortForms[key.Text], suggest.Nearest(key.Text, slices.Values(fileSections))); {
 		case key.Text == salt.Param || key.Text == kubernetes.Formula:
 			p.Report(key.Span(), message, "indent it under parameters")
 		case nearest != "":

@@ -55,7 +55,7 @@ func clueOf(name string) clue {
 		found, last = max(found, clueOfWord(word)), word
 	}
 	switch {
-	case hasSuffixFold(name, "basic_auth"):
+	case hasSuffixFold(name, "basic_auth") || hasSuffixFold(name, "auth_users") || hasSuffixFold(name, "auth_salt"):
 		return max(found, maybeSecret)
 	case found == noClue && (hasSuffixFold(last, "auth") || hasSuffixFold(name, "auth_string") || hasSuffixFold(name, "authentication_string")):
 		// Most often a mapping of settings, or a switch.
@@ -182,12 +182,13 @@ func IsCommonplace(name, text string) bool {
 
 // isSwitch is for a key such as use_token. Under a plain password, YAML's yes may well be the password.
 func isSwitch(name, text string) bool {
-	verb, _, _ := strings.Cut(name, "_")
-	return (text == "True" || text == "False") && slices.Contains([]string{"use", "enable", "disable", "allow", "require", "is", "has"}, verb)
+	verbs := []string{"use", "enable", "disable", "allow", "require", "is", "has", "automount"}
+	words := slices.Collect(wordsOf(name))
+	return (text == "True" || text == "False") && len(words) > 0 && slices.Contains(verbs, words[0])
 }
 
 func isBareWord(text string) bool {
-	return !strings.ContainsAny(text, "./:") && !quantity.MatchString(text) && !slices.Contains([]string{"", Placeholder, "True", "False", "None"}, text)
+	return !strings.ContainsAny(text, "./:") && !quantity.MatchString(text) && !slices.Contains([]string{"", Placeholder, "True", "False", "None", "yes", "no"}, text)
 }
 
 // AnnouncesSecret reports whether the argument that follows this one on a command line may be a secret.

@@ -12,7 +12,7 @@ const Mask = "<hidden>"
 
 // passwordFollows matches what stands before a password in a script, a header or a command line.
 const passwordFollows = `(?:(?:password|passwd|_pass|_pwd|secret|token|(?:secret|api|access|private)[_-]?key)["']?[ \t]*[=:][ \t]*` +
-	`|--[\w-]*(?:password|secret|token|(?:api|access)-key) +|\blogin [^\n|;]*?-p +|authorization: *(?:bearer|basic|token) +|sshpass +-p *|redis-cli [^\n|;]*?-a +|\bauth +\w+:|identified +(?:with +\w+ +)?by +` +
+	`|--[\w-]*(?:password|secret|token|(?:api|access)-key) +|\blogin [^\n|;]*?-p +|authorization: *(?:bearer|basic|token) +|sshpass +-p *|rabbitmqctl +add_user +\S+ +|redis-cli [^\n|;]*?-a +|\bauth +\w+:|identified +(?:with +\w+ +)?by +` +
 	`|\bmysql\w*(?: [^\n|;]*?)?(?-i: -p)|\bcurl [^\n|;]*?(?-i:-u|--user) +["']?[^\s:]+:)["']?`
 
 var (
@@ -23,7 +23,7 @@ var (
 // AwaitsPassword reports whether what comes right after a text is a password.
 func AwaitsPassword(text string) bool { return mayAssign(text) && awaiting.MatchString(text) }
 
-var assigningWords = []string{"pass", "pwd", "secret", "token", "key", "authorization", "mysql", "curl", "identified", "login", "redis-cli", "auth "}
+var assigningWords = []string{"pass", "pwd", "secret", "token", "key", "authorization", "mysql", "curl", "identified", "login", "redis-cli", "rabbitmqctl", "auth "}
 
 // mayAssign keeps the patterns away from most values.
 func mayAssign(text string) bool {

@@ -69,11 +69,11 @@ func hasSecretSetting(text string) bool {
 	return false
 }
 
-var driverLogin = regexp.MustCompile(`^[^\s:@]+:\S+@(?:tcp|unix)\(`)
+var driverLogin = regexp.MustCompile(`^[^\s:@]+:\S+@(?:tcp|unix)\(|(?:^|[\s:])\w+/[^\s/@:]+@/{0,2}[\w.-]+:\d{4}\b`)
 
-// isDriverLogin is for a database driver's address, which has no scheme.
+// isDriverLogin is for the addresses of Go's and Oracle's database drivers, which are no URLs.
 func isDriverLogin(text string) bool {
-	return strings.Contains(text, "@") && strings.Contains(text, "(") && driverLogin.MatchString(text)
+	return strings.Contains(text, "@") && driverLogin.MatchString(text)
 }
 
 var webhook = regexp.MustCompile(`https://[^\s$]*hook[^\s$]*/[\w-]{20,}`)

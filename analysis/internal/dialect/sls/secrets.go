@@ -49,6 +49,11 @@ func (s printedSecrets) addValue(name string, value jinja.Value, isUnderSecret b
 		if isUnderSecret || secret.IsEntry(name, value.String()) {
 			s.texts[strings.TrimSpace(value.String())] = true
 		}
+		if secret.IsContent(value.String()) {
+			for _, password := range secret.Embedded(value.String()) {
+				s.texts[password] = true
+			}
+		}
 	case value.Kind() == jinja.Map && s.isNew(value.Dict(), isSecret):
 		for _, entry := range value.Dict().Entries() {
 			s.addValue(entry.Key.Text, entry.Value, isSecret)
