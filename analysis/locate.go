@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"cmp"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -99,8 +98,7 @@ func (s *locationSearch) below(dir string, owner int) {
 		return
 	}
 	children, _ := s.fsys.ReadDir(dir)
-	mayBeRoot := slices.ContainsFunc(children, func(child fs.DirEntry) bool { return slices.Contains(config.RootSigns, child.Name()) })
-	if mayBeRoot && dir != root && config.IsRoot(s.fsys, dir) {
+	if config.MayBeRoot(children) && dir != root && config.IsRoot(s.fsys, dir) {
 		if config.Claims(s.fsys, root, dir) {
 			return
 		}
@@ -108,7 +106,7 @@ func (s *locationSearch) below(dir string, owner int) {
 	}
 	for _, child := range children {
 		switch path := filepath.Join(dir, child.Name()); {
-		case child.IsDir() && !reclass.SkipsFolder(child.Name()) && child.Name() != "node_modules":
+		case child.IsDir() && !config.SearchSkips(child.Name()):
 			s.below(path, owner)
 		case !child.IsDir() && config.IsPillarName(path) && !strings.HasPrefix(child.Name(), "."):
 			s.found[owner].Loose = append(s.found[owner].Loose, path)

@@ -36,8 +36,16 @@ const (
 	targetsFolder = "targets"
 )
 
-// RootSigns are the names of which a root has at least one, unless it is a library's or has only nodes.
-var RootSigns = []string{classesFolder, targetsFolder, FileName, ReclassFileName, TopFileName}
+// rootSigns are the names of which a root has at least one, unless it is a library's or has only nodes.
+var rootSigns = []string{classesFolder, targetsFolder, FileName, ReclassFileName, TopFileName}
+
+// MayBeRoot goes by a folder's listing alone, so that a search need not ask IsRoot about each folder.
+func MayBeRoot(children []fs.DirEntry) bool {
+	return slices.ContainsFunc(children, func(child fs.DirEntry) bool { return slices.Contains(rootSigns, child.Name()) })
+}
+
+// SearchSkips reports whether a search of a repository passes over what has this name.
+func SearchSkips(name string) bool { return reclass.SkipsFolder(name) || name == "node_modules" }
 
 // IsRoot reports whether a folder is the root of a model.
 func IsRoot(fsys source.FS, dir string) bool {
@@ -107,7 +115,7 @@ func sample(fsys source.FS, dir string, isWanted func(name string) bool) (files 
 		children, _ := fsys.ReadDir(folders[next])
 		for _, child := range children {
 			switch path := filepath.Join(folders[next], child.Name()); {
-			case reclass.SkipsFolder(child.Name()) || child.Name() == "node_modules":
+			case SearchSkips(child.Name()):
 			case child.IsDir():
 				folders = append(folders, path)
 			case isWanted(child.Name()) && len(files) < mostFiles:

@@ -94,9 +94,10 @@ func Against(ctx context.Context, current, earlier *model.Resolution) (*Result, 
 	result.Nodes, result.Switches = changedInOrder(result.Nodes), changedInOrder(result.Switches)
 	for _, node := range current.Machines {
 		_, changed := slices.BinarySearchFunc(result.Nodes, node.ID, func(n NodeChanges, id string) int { return cmp.Compare(n.ID, id) })
-		if !changed && node.Pillar.Failure() != nil {
+		fails := node.Pillar.Failure() != nil
+		if fails && !changed {
 			result.StillFailing++
-		} else if node.Pillar.Failure() == nil && node.Pillar.IsPartial() {
+		} else if !fails && node.Pillar.IsPartial() {
 			result.Partial++
 		}
 	}

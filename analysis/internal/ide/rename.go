@@ -119,7 +119,10 @@ func (r renaming) requireNoOutsideUse(rewrites []source.Rewrite) error {
 		if at := mention.FindStringIndex(text.Text); at != nil {
 			return fmt.Errorf("the template at %s reads it by that name", r.Config.Place(text.Span(at[0], at[1])))
 		}
-		if at := key.FindStringIndex(text.Text); at != nil && model.IsClassTemplate(text) && strings.Contains(text.Text, salt.Param+":") {
+		if !model.IsClassTemplate(text) || !strings.Contains(text.Text, salt.Param+":") {
+			continue
+		}
+		if at := key.FindStringIndex(text.Text); at != nil {
 			return fmt.Errorf("the template at %s may set it by that name", r.Config.Place(text.Span(at[0]+1, at[1])))
 		}
 	}

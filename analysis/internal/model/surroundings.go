@@ -39,8 +39,7 @@ func (m *Model) Surroundings() *Surroundings {
 	for next := 0; next < len(folders) && next < MaxSearchFolders; next++ {
 		dir := folders[next]
 		children, _ := m.FS.ReadDir(dir) // what cannot be listed is not known to be there
-		isSign := func(child fs.DirEntry) bool { return slices.Contains(config.RootSigns, child.Name()) }
-		if slices.ContainsFunc(children, isSign) && config.IsRoot(m.FS, dir) && !config.Claims(m.FS, m.Config.Root, dir) {
+		if config.MayBeRoot(children) && config.IsRoot(m.FS, dir) && !config.Claims(m.FS, m.Config.Root, dir) {
 			s.roots = append(s.roots, dir)
 		}
 		// A state may take any file near it for a template.
@@ -50,7 +49,7 @@ func (m *Model) Surroundings() *Surroundings {
 			switch name := child.Name(); {
 			case child.Type()&fs.ModeSymlink != 0:
 				s.Links = append(s.Links, filepath.Join(dir, name))
-			case child.IsDir() && !reclass.SkipsFolder(name) && name != "node_modules":
+			case child.IsDir() && !config.SearchSkips(name):
 				folders = append(folders, filepath.Join(dir, name))
 			case !child.IsDir() && (amongStates[dir] || templatedBy(name) != ""):
 				s.templates = append(s.templates, filepath.Join(dir, name))

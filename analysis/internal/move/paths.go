@@ -59,13 +59,14 @@ func (m *mover) requireNoPathInValues() error {
 	for _, other := range m.others {
 		add(filepath.Dir(other.Path))
 	}
+	sorted := slices.Sorted(maps.Keys(paths))
 	start := filepath.Base(m.ClassFolder()) + "/"
 	for _, file := range m.Files() {
 		text := file.Source()
 		if !strings.Contains(text.Text, start) {
 			continue
 		}
-		for _, path := range slices.Sorted(maps.Keys(paths)) {
+		for _, path := range sorted {
 			if !strings.Contains(text.Text, path) {
 				continue
 			}

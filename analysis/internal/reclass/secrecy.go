@@ -122,8 +122,9 @@ var labelKeys = []string{"name", "key", "option", "setting", "variable", "type",
 
 func isSecretArgument(list, item *yamldoc.Element) bool {
 	isMySQL := func(other *yamldoc.Element) bool { return strings.Contains(other.Text, "mysql") }
-	if len(item.Text) > len("-p") && strings.HasPrefix(item.Text, "-p") && len(list.Children()) < longestCommand {
-		return slices.ContainsFunc(slices.Collect(list.Items()), isMySQL) || isAnnounced(list, item)
+	mayJoinPassword := len(item.Text) > len("-p") && strings.HasPrefix(item.Text, "-p")
+	if mayJoinPassword && len(list.Children()) < longestCommand && slices.ContainsFunc(slices.Collect(list.Items()), isMySQL) {
+		return true
 	}
 	return isAnnounced(list, item)
 }

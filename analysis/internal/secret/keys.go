@@ -182,9 +182,12 @@ func IsCommonplace(name, text string) bool {
 
 // isSwitch is for a key such as use_token. Under a plain password, YAML's yes may well be the password.
 func isSwitch(name, text string) bool {
+	if text != "True" && text != "False" {
+		return false
+	}
 	verbs := []string{"use", "enable", "disable", "allow", "require", "is", "has", "automount"}
 	words := slices.Collect(wordsOf(name))
-	return (text == "True" || text == "False") && len(words) > 0 && slices.Contains(verbs, words[0])
+	return len(words) > 0 && slices.Contains(verbs, words[0])
 }
 
 func isBareWord(text string) bool {

@@ -16,6 +16,8 @@ import (
 
 // This file turns what stops a template into a problem, or into a reason to skip the file.
 
+const cannotRender = "Salt cannot render this pillar"
+
 // stopAt tells the errors that Salt would have too from those that may be the evaluator's.
 func (r *rendering) stopAt(err *jinja.Error, template formula.PillarTemplate) {
 	switch isSyntax := err.NamedAt.File != nil; {
@@ -28,15 +30,15 @@ func (r *rendering) stopAt(err *jinja.Error, template formula.PillarTemplate) {
 		if err.NamedAt.File == template.File {
 			at = err.NamedAt
 		}
-		r.fail(at, "Salt cannot render this pillar", fmt.Sprintf("line %d of %s is no valid Jinja", err.Span.Line(), filepath.Base(err.Span.File.Path)), false)
+		r.fail(at, cannotRender, fmt.Sprintf("line %d of %s is no valid Jinja", err.Span.Line(), filepath.Base(err.Span.File.Path)), false)
 	case err.UnsetName != "" && err.Span.File == template.File && mayBeUnquotedSecret(err):
-		r.fail(err.Span, "Salt cannot render this pillar", "a name that it uses here is undefined; if that is meant as text, quote it", true)
+		r.fail(err.Span, cannotRender, "a name that it uses here is undefined; if that is meant as text, quote it", true)
 	case (err.UnsetName != "" || err.IsCertain) && err.Span.File == template.File:
-		r.fail(err.Span, "Salt cannot render this pillar", err.Message, true)
+		r.fail(err.Span, cannotRender, err.Message, true)
 	case err.Lacks != "" && err.Span.File == template.File && template.PathOf(err.Lacks) != "":
 		r.lacks = &reclass.MissingImport{
 			Path:    "/" + template.PathOf(err.Lacks),
-			Problem: problemAt(err.Span, "Salt cannot render this pillar", "the file that it imports here does not exist", true),
+			Problem: problemAt(err.Span, cannotRender, "the file that it imports here does not exist", true),
 		}
 		r.skip("a file that it imports is not at hand")
 	case mayQuoteSecret(err.Span):

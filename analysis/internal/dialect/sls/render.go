@@ -90,7 +90,7 @@ func (r *rendering) runTemplate(text model.Text, root string, defaults *yamldoc.
 		r.stopAt(result.Err, template)
 	case len(result.Faults) > 0 && result.Faults[0].Kind == jinja.Missing:
 		fault := result.Faults[0]
-		r.fail(fault.Span, "Salt cannot render this pillar", "the mapping has no key "+display.Public(nil).Key(fault.Detail), true)
+		r.fail(fault.Span, cannotRender, "the mapping has no key "+display.Public(nil).Key(fault.Detail), true)
 	default:
 		r.readOutput(text.File, result)
 		// Any file that a computed name fits has a say in what the pillar comes to.
