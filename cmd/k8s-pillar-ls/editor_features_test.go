@@ -154,6 +154,7 @@ func (e *editor) applyEdit(edit workspaceEdit) {
 			e.ts.Check(e.drag([]string{change.OldURI.FsPath(), change.NewURI.FsPath()}))
 		case "delete":
 			e.ts.Check(errors.Join(e.close([]string{change.URI.FsPath()}), os.Remove(change.URI.FsPath())))
+			e.ts.Check(e.reportFiles(lsp.Object{"uri": change.URI, "type": fileDeleted}))
 		default:
 			e.applyEdit(workspaceEdit{Changes: map[uri.URI][]textEdit{change.TextDocument.URI: change.Edits}})
 		}
@@ -256,9 +257,14 @@ func (e *editor) drag(args []string) error {
 			e.ts.Check(errors.Join(e.close([]string{path}), e.open([]string{to + path[len(from):]})))
 		}
 	}
-	return e.client.Notify("workspace/didChangeWatchedFiles", lsp.Object{"changes": []any{
-		lsp.Object{"uri": uri.File(from), "type": 3}, lsp.Object{"uri": uri.File(to), "type": 1},
-	}})
+	return e.reportFiles(lsp.Object{"uri": uri.File(from), "type": fileDeleted}, lsp.Object{"uri": uri.File(to), "type": fileCreated})
+}
+
+const fileCreated, fileDeleted = 1, 3
+
+// reportFiles tells of changes on disk, so that the next request does not race with the server's watcher.
+func (e *editor) reportFiles(changes ...lsp.Object) error {
+	return e.client.Notify("workspace/didChangeWatchedFiles", lsp.Object{"changes": changes})
 }
 
 // calls prints each item of the call hierarchy at the cursor, with those that call it and that it calls: calls FILE TEXT
