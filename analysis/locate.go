@@ -71,7 +71,7 @@ func rootOfFile(fsys source.FS, path string) string {
 	if root := findRoot(fsys, path); root != "" || !reclass.HasModelExtension(path) {
 		return root
 	}
-	if text, _ := fsys.ReadFile(path); !classSection.MatchString(text) {
+	if text, _ := fsys.ReadFile(path); !model.HasClassSection(text) {
 		return ""
 	}
 	library := config.FindLibrary(fsys, filepath.Dir(path))

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"sync/atomic"
 
@@ -118,8 +117,6 @@ func (s *Snapshot) Relative(path string) string { return s.model.Config.Relative
 func (s *Snapshot) isModel() bool {
 	return s.model.Config.Exists() || s.model.Config.Kind != config.Salt || slices.ContainsFunc(s.model.Files(), func(file *model.File) bool {
 		content := file.Content()
-		return content.Entity != nil && (!content.Entity.IsEmpty() || content.IsPillar || classSection.MatchString(content.Doc.File.Text))
+		return content.Entity != nil && (!content.Entity.IsEmpty() || content.IsPillar || model.HasClassSection(content.Doc.File.Text))
 	})
 }
-
-var classSection = regexp.MustCompile(`(?m)^\x{FEFF}?(?:parameters|classes):`)

@@ -75,10 +75,13 @@ func (s *Surroundings) Templates() (texts []*source.File) {
 
 // IsClassTemplate reports whether a class or a node file is written from a text, as init.yml is from init.yml.j2.
 func IsClassTemplate(text *source.File) bool {
-	return reclass.HasModelExtension(templatedBy(text.Path)) && classSection.MatchString(text.Text)
+	return reclass.HasModelExtension(templatedBy(text.Path)) && HasClassSection(text.Text)
 }
 
-var classSection = regexp.MustCompile(`(?m)^(?:classes|parameters):`)
+var classSection = regexp.MustCompile(`(?m)^\x{FEFF}?(?:parameters|classes):`)
+
+// HasClassSection goes by the text alone, which need not be valid YAML.
+func HasClassSection(text string) bool { return classSection.MatchString(text) }
 
 var listedName = regexp.MustCompile(`(?m)(?:^[ \t]*- +|[\[,] *)["']?([\w.-]+)`)
 
