@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import type { CodeServer } from "./codeServer";
 import { diskCases } from "./diskCases";
 import { editCases, editSettings } from "./editCases";
-import { eventually } from "./eventually";
+import { briefly, eventually } from "./eventually";
 import { refactorCases } from "./refactorCases";
 import { edgeCompute, master, pool, Site } from "./site";
 import { viewCases } from "./viewCases";
@@ -267,7 +267,7 @@ export const cases: Cases = {
     // VS Code cannot show a log in the moment in which the extension makes it.
     await eventually(async () => {
       await workbench.command("Pillar: Show the Server's Log");
-      await workbench.find(".panel .view-lines").waitFor({ timeout: 2000 });
+      await workbench.find(".panel .view-lines").waitFor(briefly);
     });
     await workbench.sees(".panel", /compose\.yml\s*is\s+in\s+no\s+model/);
     assert.doesNotMatch(await workbench.text(".panel"), /Starting/);

@@ -13,6 +13,8 @@ const quietSettings = {
   "files.autoSave": "off",
   "security.workspace.trust.banner": "never",
   "security.workspace.trust.startupPrompt": "never",
+  // A view that refreshes may take the focus, which would close a picker under the test's hands.
+  "workbench.quickOpen.closeOnFocusLost": false,
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
 };

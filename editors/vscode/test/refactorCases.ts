@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { eventually } from "./eventually";
+import { briefly, eventually } from "./eventually";
 import { defaults, edgeCompute, master, pool, Site } from "./site";
 import { parts, type Cases, type Workbench } from "./workbench";
 
@@ -15,10 +15,13 @@ async function isSound(workbench: Workbench, site: Site): Promise<void> {
 
 /** Renames the open file, or its folder. */
 async function renameInExplorer(workbench: Workbench, what: "file" | "folder", name: string): Promise<void> {
-  await workbench.command("File: Reveal Active File in Explorer View");
-  await workbench.find(".explorer-folders-view .monaco-list:focus").waitFor();
-  await workbench.press(...(what === "folder" ? ["ArrowLeft", "F2"] : ["F2"]));
-  await workbench.find(".explorer-folders-view input").fill(name);
+  // The explorer drops a rename that begins while it catches up with the disk.
+  await eventually(async () => {
+    await workbench.command("File: Reveal Active File in Explorer View");
+    await workbench.find(".explorer-folders-view .monaco-list:focus").waitFor(briefly);
+    await workbench.press(...(what === "folder" ? ["ArrowLeft", "F2"] : ["F2"]));
+    await workbench.find(".explorer-folders-view input").fill(name, briefly);
+  });
   await workbench.press("Enter");
 }
 

@@ -5,7 +5,7 @@ import { existsSync } from "node:fs";
 import * as path from "node:path";
 import { chromium, type Locator, type Page } from "playwright-core";
 import type { CodeServer } from "./codeServer";
-import { eventually, patience } from "./eventually";
+import { briefly, eventually, patience } from "./eventually";
 
 export type Cases = Record<string, (workbench: Workbench, vscode: CodeServer) => Promise<void>>;
 
@@ -124,7 +124,7 @@ export class Workbench {
     // New diagnostics make VS Code drop the request.
     await eventually(async () => {
       await this.press("Control+.");
-      await this.find(parts.actions, title).waitFor({ timeout: 2000 });
+      await this.find(parts.actions, title).waitFor(briefly);
     });
     await eventually(async () => {
       await this.press("ArrowDown");
@@ -138,7 +138,7 @@ export class Workbench {
     await eventually(async () => {
       if (!pattern.test(await this.text(parts.hover))) {
         await this.command("Show or Focus Hover");
-        await this.find(parts.hover).waitFor({ timeout: 2000 });
+        await this.find(parts.hover).waitFor(briefly);
       }
       assert.match(await this.text(parts.hover), pattern);
     });
