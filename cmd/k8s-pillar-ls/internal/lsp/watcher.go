@@ -27,13 +27,14 @@ type watcher struct {
 	// refusal takes the first reason for which something cannot be watched.
 	refusal chan error
 
-	mutex sync.Mutex
+	mutex   sync.Mutex
+	watched watchedFolders
 	// listed holds the folders whose entries were read, and asked the other paths that were looked at.
-	watched, listed, asked, links map[string]bool
+	listed, asked, links map[string]bool
 }
 
 func newWatcher() *watcher {
-	w := &watcher{refusal: make(chan error, 1), watched: map[string]bool{}, listed: map[string]bool{}, asked: map[string]bool{}, links: map[string]bool{}}
+	w := &watcher{refusal: make(chan error, 1), watched: newWatchedFolders(), listed: map[string]bool{}, asked: map[string]bool{}, links: map[string]bool{}}
 	var err error
 	if w.notifier, err = fsnotify.NewWatcher(); err != nil {
 		w.refusal <- err
@@ -111,12 +112,17 @@ func (w *watcher) watch(path string) {
 
 // watchFolder watches a folder or, if there is none, for it to come.
 func (w *watcher) watchFolder(folder string) {
-	if w.watched[folder] || w.notifier == nil {
+	if w.watched.has(folder) || w.notifier == nil {
 		return
 	}
-	switch err := w.notifier.Add(folder); {
+	target, err := w.Disk.RealPath(folder)
+	if err != nil {
+		// The watch then fails for the same reason, in the system's own terms.
+		target = folder
+	}
+	switch err := w.notifier.Add(target); {
 	case err == nil:
-		w.watched[folder] = true
+		w.watched.add(folder, target)
 	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ELOOP):
 		w.asked[folder] = true
 		if folder != filepath.Dir(folder) {
@@ -149,7 +155,7 @@ func (w *watcher) impactOf(path string, cameOrWent bool) impact {
 	defer w.mutex.Unlock()
 	isEntry := w.listed[filepath.Dir(path)]
 	switch {
-	case w.watched[path] || w.listed[path]:
+	case w.watched.has(path) || w.listed[path]:
 		if cameOrWent {
 			w.forget(path)
 		}
@@ -173,12 +179,15 @@ func (w *watcher) impactOf(path string, cameOrWent bool) impact {
 }
 
 func (w *watcher) forget(top string) {
-	for folder := range w.watched {
-		if analysis.Within(top, folder) {
-			_ = w.notifier.Remove(folder) // the watch of a deleted folder has ended by itself
-			delete(w.watched, folder)
-		}
+	for _, target := range w.watched.removeBelow(top) {
+		_ = w.notifier.Remove(target) // the watch of a deleted folder has ended by itself
 	}
+}
+
+func (w *watcher) namesOf(path string) []string {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	return w.watched.namesOf(path)
 }
 
 // run reports changes until ctx ends. Once the system refuses to watch, it says so and looks for itself every few seconds.
@@ -199,15 +208,17 @@ func (w *watcher) run(ctx context.Context, changed func(paths []string, rescan b
 		case <-ctx.Done():
 			return
 		case event := <-events:
-			switch w.impactOf(event.Name, event.Has(fsnotify.Create|fsnotify.Remove|fsnotify.Rename)) {
-			case noImpact:
-				continue
-			case changesFile:
-				paths[event.Name] = true
-			case changesAnything:
-				rescan = true
+			for _, path := range w.namesOf(event.Name) {
+				switch w.impactOf(path, event.Has(fsnotify.Create|fsnotify.Remove|fsnotify.Rename)) {
+				case noImpact:
+					continue
+				case changesFile:
+					paths[path] = true
+				case changesAnything:
+					rescan = true
+				}
+				settled = time.After(quiet)
 			}
-			settled = time.After(quiet)
 		case <-losses: //nolint:errcheck // whatever the reason, events are lost
 			rescan, settled = true, time.After(quiet)
 		case <-settled:
