@@ -66,8 +66,9 @@ type entry struct {
 	Model string `json:"model,omitempty"`
 	Identity
 	Count int `json:"count"`
-	// Nodes lists the nodes that an error is known to break, so that breaking one more is new.
-	Nodes []string `json:"nodes,omitempty"`
+	// Nodes lists the nodes that an error is known to break, so that breaking one more is new. It is empty, and not
+	// nil, for a warning that may become such an error.
+	Nodes []string `json:"nodes,omitzero"`
 }
 
 // A Baseline is a set of known findings.
@@ -144,6 +145,9 @@ func (b *Baseline) Replace(m *model.Model, findings []*finding.Finding, isChecke
 		}
 		e := &b.Findings[positions[identity]]
 		e.Count++
+		if f.MayWorsen && e.Nodes == nil {
+			e.Nodes = []string{}
+		}
 		if f.BreaksNodes {
 			e.Nodes = append(e.Nodes, f.Nodes()...)
 			slices.Sort(e.Nodes)
@@ -205,8 +209,8 @@ func useUp(m *model.Model, entries []*entry, f *finding.Finding) bool {
 	isUnlisted := func(node string) bool {
 		return !slices.ContainsFunc(entries, func(e *entry) bool {
 			_, listed := slices.BinarySearch(e.Nodes, node)
-			// Only Salt's models had nodes in every release.
-			return listed || e.Nodes == nil && m.Config.Kind != config.Salt
+			// Only the plain errors of Salt's models had nodes in every release.
+			return listed || e.Nodes == nil && (m.Config.Kind != config.Salt || f.MayWorsen)
 		})
 	}
 	at := slices.IndexFunc(entries, func(e *entry) bool { return e.Count > 0 })

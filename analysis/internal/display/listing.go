@@ -12,8 +12,8 @@ import (
 	"k8s-pillar-ls/internal/words"
 )
 
-// ForListing is Hide for output that lists values which the user has not named one by one. It also hides what the
-// nodes' secrets are made from, which would else stand right beside them.
+// ForListing is Hide for output that lists values which the user has not named one by one. It shows only plain text,
+// and hides what the nodes' secrets are made from, which would else stand right beside them.
 func ForListing(ctx context.Context, m *model.Model, nodes []*model.Node) Secrecy {
 	paths := m.HarmlessLookingSources()
 	known := map[string]bool{}
@@ -27,7 +27,14 @@ func ForListing(ctx context.Context, m *model.Model, nodes []*model.Node) Secrec
 			known[text] = true
 		}
 	}
-	return Secrecy{hidesSecrets: true, known: known, models: []*model.Model{m}}
+	return Secrecy{hidesSecrets: true, isListing: true, known: known, models: []*model.Model{m}}
+}
+
+// ForNamed returns the secrecy of a listing for a value whose whole path the user has given. What is inside a list or a
+// mapping has not been named.
+func (s Secrecy) ForNamed(value reclass.Value) Secrecy {
+	s.isListing = value.Len() > 0
+	return s
 }
 
 // For returns the secrecy of a listing for some of its values: that of a log, if they hold a key that is a secret.

@@ -13,6 +13,8 @@ import (
 // Secrecy says which values are hidden.
 type Secrecy struct {
 	hidesSecrets bool
+	// isListing also hides text that has a word which is not known to be harmless.
+	isListing bool
 	// isPublic also hides what is not known to be harmless, and the texts in known.
 	isPublic bool
 	known    map[string]bool
@@ -58,7 +60,7 @@ func (s Secrecy) hides(v reclass.Value) bool {
 	case s.IsSecret(v):
 		return true
 	case !s.isPublic:
-		return s.hidesSecrets && (kind == reclass.String || kind == reclass.Unknown) && secret.SpeaksOfSecret(reclass.ShapeOf(text))
+		return s.hidesSecrets && (kind == reclass.String || kind == reclass.Unknown) && s.hidesOnScreen(reclass.ShapeOf(text))
 	case kind == reclass.Unknown:
 		return !secret.IsHarmless(fact.ReplaceAllLiteralString(reclass.ShapeOf(text), secret.Placeholder))
 	case kind == reclass.String:
@@ -66,6 +68,10 @@ func (s Secrecy) hides(v reclass.Value) bool {
 	default:
 		return kind == reclass.Int && !secret.IsHarmless(text)
 	}
+}
+
+func (s Secrecy) hidesOnScreen(shape string) bool {
+	return secret.SpeaksOfSecret(shape) || s.isListing && !secret.IsPlainText(fact.ReplaceAllLiteralString(shape, secret.Placeholder))
 }
 
 // fact matches what Salt fills in when it generates a node.

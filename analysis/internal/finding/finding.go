@@ -58,8 +58,10 @@ type Finding struct {
 	MeantKey string
 	// IsUnneeded marks text that could go.
 	IsUnneeded bool
-	// BreaksNodes is set for a rule whose findings are errors by default.
+	// BreaksNodes is set for a finding that is an error by default.
 	BreaksNodes bool
+	// MayWorsen is set for a warning that another formula would turn into an error.
+	MayWorsen bool
 	// IsEverywhere marks a finding that is reported whichever paths are checked.
 	IsEverywhere bool
 

@@ -29,6 +29,7 @@ func (c *section) checkEngine() {
 func (c *section) reportEngine(at source.Span) {
 	f := c.Report(at, "engine is deprecated", "set enabled: true in the CNI's section")
 	f.Migrates = true
+	f.MayWorsen = true
 	switch harm := c.harmOfEngine(); {
 	case c.role == kubernetes.Common:
 		f.Message, f.Remedy = "engine is deprecated, and the formula never read it under common", "remove it"
@@ -41,6 +42,7 @@ func (c *section) reportEngine(at source.Span) {
 	case harm != "":
 		f.Severity, f.Message = finding.Error, "engine is deprecated, and this node's formula "+harm
 		f.Remedy = "remove it, and " + f.Remedy
+		f.BreaksNodes = true
 	}
 }
 

@@ -58,6 +58,11 @@ func (r *Resolution) Rehearse(ctx context.Context, edits []source.Edit) (*Trial,
 
 // Try resolves the model as it would be after the rewrites.
 func (r *Resolution) Try(ctx context.Context, rewrites []source.Rewrite) (*Trial, error) {
+	for _, rewrite := range rewrites {
+		if r.breaksSeal(rewrite) {
+			return nil, errors.New(r.Config.Relative(rewrite.File.Path) + " is sealed by SOPS, and could not be decrypted after an edit; change it with sops")
+		}
+	}
 	fsys, touched := r.FS.After(rewrites)
 	next, err := r.With(Change{FS: fsys, Touched: touched, Loose: r.loose})
 	if err != nil {
@@ -68,6 +73,15 @@ func (r *Resolution) Try(ctx context.Context, rewrites []source.Rewrite) (*Trial
 		return nil, err
 	}
 	return &Trial{Rewrites: rewrites, After: after, Nodes: Pair(r.All, after.All)}, nil
+}
+
+// breaksSeal reports whether a rewrite changes a file whose checksum SOPS keeps. That covers the clear values too.
+func (r *Resolution) breaksSeal(rewrite source.Rewrite) bool {
+	file := r.File(rewrite.File.Path)
+	if file == nil || rewrite.Operation == source.Delete || rewrite.NewText == rewrite.File.Text {
+		return false
+	}
+	return file.Content().Doc.Root.Get("sops", "mac") != nil
 }
 
 // Pair matches the nodes of two versions by name, and leaves out those that the versions share.

@@ -53,6 +53,7 @@ type sighting struct {
 	// path is joined by NUL, and shown is equal for the values that look the same.
 	path, shown string
 	value       reclass.Value
+	secrecy     display.Secrecy
 	Place
 }
 
@@ -74,7 +75,7 @@ func Run(ctx context.Context, m *model.Model, nodes []*model.Node, pattern []str
 				}
 				key := [2]string{seen.path, seen.shown}
 				if groups[key] == nil {
-					groups[key] = &Group{Value: display.Masked{Value: seen.value, Secrecy: secrecy.For(seen.value)}, byPlace: map[Place]*Line{}}
+					groups[key] = &Group{Value: display.Masked{Value: seen.value, Secrecy: seen.secrecy.For(seen.value)}, byPlace: map[Place]*Line{}}
 					byPath[seen.path].Groups = append(byPath[seen.path].Groups, groups[key])
 				}
 				groups[key].add(batch[i].ID, seen.Place)
@@ -107,7 +108,11 @@ func look(pillar *reclass.Pillar, pattern []string, secrecy display.Secrecy) (si
 		if value.Len() > 0 {
 			read = value.On(remembering())
 		}
-		seen := sighting{path: strings.Join(path, "\x00"), shown: shownAs(read, secrecy), value: value}
+		seen := sighting{path: strings.Join(path, "\x00"), value: value, secrecy: secrecy}
+		if slices.Equal(path, pattern) {
+			seen.secrecy = secrecy.ForNamed(value)
+		}
+		seen.shown = shownAs(read, seen.secrecy)
 		seen.Winner = pillar.Winner(value, path).KeySpan()
 		if origin := value.Origin().Written(); origin.Value != value.Written().Value {
 			seen.Origin = origin.KeySpan()

@@ -51,6 +51,33 @@ func IsHarmless(text string) bool {
 	return true
 }
 
+// IsPlainText is IsHarmless for text of several words, each of which is judged by itself. A word may also be a
+// harmless setting, as in LEVEL=debug.
+func IsPlainText(text string) bool {
+	if IsHarmless(text) {
+		return true
+	}
+	followsShortFlag := false
+	for word := range strings.FieldsSeq(text) {
+		word = strings.Trim(word, punctuation)
+		mayBeArgument := followsShortFlag && !strings.HasPrefix(word, "-") && !isLocation(word) && !isAddress(word)
+		if mayBeArgument || !IsHarmless(word) && !isHarmlessSetting(word) {
+			return false
+		}
+		followsShortFlag = len(word) == 2 && word[0] == '-'
+	}
+	return true
+}
+
+// punctuation may stand around a word.
+const punctuation = `"'()[]{},.:;!?`
+
+func isHarmlessSetting(text string) bool {
+	name, value, isSetting := strings.Cut(text, "=")
+	value = strings.Trim(value, punctuation)
+	return isSetting && isPath(name) && IsHarmless(value) && !IsEntry(name, value)
+}
+
 func hasHarmlessShape(text string) bool {
 	if parts := longFlag.FindStringSubmatch(text); parts != nil {
 		return isName(parts[1]) && (parts[2] == "" || IsHarmless(parts[2]) && !IsEntry(parts[1], parts[2]))
