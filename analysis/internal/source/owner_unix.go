@@ -9,7 +9,9 @@ import (
 
 func keepOwner(file *os.File, original os.FileInfo) {
 	if stat, ok := original.Sys().(*syscall.Stat_t); ok {
-		_ = file.Chown(int(stat.Uid), int(stat.Gid)) // only root may give a file away, and only root needs to
+		// Any member may give a file to a group, but only root to another user.
+		_ = file.Chown(-1, int(stat.Gid))
+		_ = file.Chown(int(stat.Uid), -1)
 	}
 }
 

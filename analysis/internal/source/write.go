@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/pkg/xattr"
 )
 
 // Reach returns the real path of a file, and whether that is still below root. A write must never leave the root.
@@ -27,7 +29,7 @@ func Reach(fsys FS, root, path string) (target string, inside bool) {
 	return target, Within(realRoot, target)
 }
 
-// WriteAll writes every rewrite to disk, or none. Each file is replaced in one step and keeps its mode and owner.
+// WriteAll writes every rewrite to disk, or none. Each file is replaced in one step and keeps its mode, owner and attributes.
 // When ctx ends before the last file is in place, all are put back.
 func WriteAll(ctx context.Context, rewrites []Rewrite) error {
 	return writeAll(ctx, rewrites, os.Rename)
@@ -238,5 +240,16 @@ func writeBeside(path, text, model string) (string, error) {
 		keepOwner(file, info)
 	}
 	_, err = file.WriteString(text)
+	keepAttributes(file, model)
 	return file.Name(), errors.Join(err, file.Chmod(mode), file.Sync(), file.Close())
+}
+
+// keepAttributes copies the extended attributes, which on Linux hold the access list.
+func keepAttributes(file *os.File, model string) {
+	names, _ := xattr.List(model) // the file system may have none
+	for _, name := range names {
+		if value, err := xattr.Get(model, name); err == nil {
+			_ = xattr.FSet(file, name, value) // those that the owner may not set are the system's to give
+		}
+	}
 }
