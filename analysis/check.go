@@ -65,15 +65,15 @@ func (s *Scope) Check(ctx context.Context, withHints bool, progress Progress) (*
 func (c *Check) IsRefused() bool { return c.refusal != nil }
 
 func (s *Scope) findingsOf(result *lint.Result, withHints bool) []*Finding {
-	var named []string
+	named := map[string]bool{}
 	for _, node := range result.Machines {
-		if node.Origin == model.FromFile && slices.Contains(s.paths, node.Place.File.Path) {
-			named = append(named, node.ID)
+		if node.Origin == model.FromFile && s.holds(result.Model, node.Place.File.Path) {
+			named[node.ID] = true
 		}
 	}
 	// Neither a model without its system classes nor a node file that does not render may pass for clean.
 	concernsScope := func(f *Finding) bool {
-		return f.Severity == Error && (f.IsEverywhere || named != nil && slices.ContainsFunc(f.Nodes(), func(id string) bool { return slices.Contains(named, id) }))
+		return f.Severity == Error && (f.IsEverywhere || len(named) > 0 && slices.ContainsFunc(f.Nodes(), func(id string) bool { return named[id] }))
 	}
 	var hinted []*model.File
 	if withHints {

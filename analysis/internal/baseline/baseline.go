@@ -136,15 +136,22 @@ func (b *Baseline) Replace(m *model.Model, findings []*finding.Finding, isChecke
 	if amongOthers || b.mayServeOthers(m) {
 		name = b.nameOf(m.Config.Root)
 	}
-	positions := map[Identity]int{}
+	// An error in another file may break a node that is checked, and have its entry already.
+	positions, counts := map[Identity]int{}, map[Identity]int{}
+	for i := range b.Findings {
+		if e := &b.Findings[i]; b.isFor(e, m) {
+			positions[e.Identity] = i
+		}
+	}
 	for _, f := range findings {
 		identity := storedIdentity(m, f)
 		if _, known := positions[identity]; !known {
 			positions[identity] = len(b.Findings)
 			b.Findings = append(b.Findings, entry{Model: name, Identity: identity})
 		}
+		counts[identity]++
 		e := &b.Findings[positions[identity]]
-		e.Count++
+		e.Count = max(e.Count, counts[identity])
 		if f.MayWorsen && e.Nodes == nil {
 			e.Nodes = []string{}
 		}
