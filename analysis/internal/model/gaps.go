@@ -1,10 +1,12 @@
 package model
 
 import (
+	"slices"
 	"strings"
 
 	"k8s-pillar-ls/analysis/internal/finding"
 	"k8s-pillar-ls/analysis/internal/reclass"
+	"k8s-pillar-ls/analysis/internal/secret"
 	"k8s-pillar-ls/analysis/internal/source"
 	"k8s-pillar-ls/analysis/internal/yamldoc"
 )
@@ -36,6 +38,7 @@ func (r *Resolution) Gaps() []Gap {
 	} else if span.File != nil {
 		gaps = append(gaps, Gap{span, "this class is in a tree that the checkout lacks; run git submodule update --init"})
 	}
+	gaps = append(gaps, r.privateClasses()...)
 	for _, folder := range r.tree.unseen {
 		gaps = append(gaps, Gap{source.NewFile(folder, "").Span(0, 0), "the classes of this folder are not here; run git submodule update --init, or mend the link"})
 	}
@@ -81,6 +84,39 @@ func (r *Resolution) firstUseOfAbsentTree() (source.Span, string) {
 		}
 	}
 	return source.Span{}, ""
+}
+
+// privateClasses returns the missing classes that the deployment has all the same.
+func (r *Resolution) privateClasses() (gaps []Gap) {
+	seen := map[string]bool{}
+	for _, node := range r.Machines {
+		for _, class := range node.Pillar.Sought() {
+			if seen[class] || node.Pillar.Options.Engine == reclass.Plain || r.Absence(class).IsAbsent {
+				continue
+			}
+			seen[class] = true
+			if !r.isKeptPrivate(class) {
+				continue
+			}
+			if slices.ContainsFunc(node.Pillar.Computed(), func(include reclass.Include) bool { return include.IsSecret && include.Name == class }) {
+				class = secret.Mask
+			}
+			gaps = append(gaps, Gap{node.Place, "its class " + class + " is kept out of git, or encrypted; put the plain file in its place first"})
+		}
+	}
+	return gaps
+}
+
+// isKeptPrivate reports whether a missing class is ignored by git, or has an encrypted copy. A whole tree that git ignores
+// and that is here, such as a clone of a library, has no more to come.
+func (m *Model) isKeptPrivate(class string) bool {
+	top, _ := TopNames(class)
+	isInPresentTree := m.HasClassesUnder(top) && m.GitIgnores(top+".any")
+	if m.GitIgnores(class) && !isInPresentTree {
+		return true
+	}
+	hasCopy := func(ending string) bool { return exists(m.FS, m.FileFor(class)+ending) }
+	return slices.ContainsFunc([]string{".gpg", ".asc", ".age", ".enc", ".secret"}, hasCopy)
 }
 
 // isInEmptyFolder reports whether a class would be below a folder with nothing in it, as a submodule is before its checkout.

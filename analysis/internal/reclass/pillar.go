@@ -141,6 +141,9 @@ func (p *Pillar) MergedBefore(absent Include) []Include { return p.Merged()[:abs
 // Absent returns the entries that name classes of a tree which the checkout lacks.
 func (p *Pillar) Absent() []Include { return p.lineage.absent }
 
+// Sought returns the names of the classes that were looked for in vain, and the patterns among the entries.
+func (p *Pillar) Sought() []string { return p.lineage.sought }
+
 // Computed returns what the class entries with references came to on this node.
 func (p *Pillar) Computed() []Include { return p.lineage.computed }
 

@@ -13,6 +13,7 @@ import (
 	"k8s-pillar-ls/analysis/internal/kubernetes"
 	"k8s-pillar-ls/analysis/internal/lint"
 	"k8s-pillar-ls/analysis/internal/model"
+	"k8s-pillar-ls/analysis/internal/reclass"
 	"k8s-pillar-ls/analysis/internal/source"
 	"k8s-pillar-ls/internal/words"
 )
@@ -24,7 +25,7 @@ type Migration struct {
 	Submodules map[string]string
 	// ToSupply holds the template errors, and the network findings that the migrated model has and this one has not. Its lines are the new ones.
 	ToSupply []Remark
-	// Failing lists the machines that mean the same as before, and on which the target's formula fails.
+	// Failing lists the machines that seem to mean the same as before, but lack a class or make the target's formula fail.
 	Failing []string
 	// caveats are about the model as a whole.
 	caveats []string
@@ -54,6 +55,7 @@ func Run(ctx context.Context, r *lint.Result, request Request) (*Migration, erro
 		return nil, err
 	}
 	m.caveats = caveatsOf(r, plan)
+	m.setAsideIncomplete()
 	migrated, err := lint.Check(ctx, plan.after, r)
 	if err != nil {
 		return nil, err
@@ -68,6 +70,23 @@ func Run(ctx context.Context, r *lint.Result, request Request) (*Migration, erro
 		}
 	}
 	return m, m.renderTemplates(ctx, r.Layouts)
+}
+
+// setAsideIncomplete takes the machines that lack a class from the verified ones, since that class may choose another CNI.
+func (m *Migration) setAsideIncomplete() {
+	isMissingClass := func(problem reclass.Problem) bool { return problem.Kind == reclass.ClassNotFound }
+	var verified, incomplete []string
+	for _, id := range m.Verified {
+		if node := m.after.Machine(id); node != nil && slices.ContainsFunc(node.Pillar.Problems, isMissingClass) {
+			incomplete = append(incomplete, id)
+		} else {
+			verified = append(verified, id)
+		}
+	}
+	m.Verified, m.Failing = verified, incomplete
+	if incomplete != nil {
+		m.caveats = append(m.caveats, fmt.Sprintf("Not verified, because they lack a class: %s. If you add it, migrate again before you deploy.", words.List(incomplete, 3)))
+	}
 }
 
 func caveatsOf(r *lint.Result, plan *Plan) []string {

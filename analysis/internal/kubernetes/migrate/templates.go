@@ -31,13 +31,13 @@ func (m *Migration) renderTemplates(ctx context.Context, layouts *kubernetes.Lay
 	if ctx.Err() != nil || slices.ContainsFunc(slices.Concat(failures...), m.isAboutEngine) {
 		return ctx.Err()
 	}
-	var verified []string
+	var verified, failing []string
 	for i, id := range m.Verified {
 		if failures[i] == nil {
 			verified = append(verified, id)
 			continue
 		}
-		m.Failing = append(m.Failing, id)
+		failing = append(failing, id)
 		for _, f := range failures[i] {
 			if remark := (Remark{Span: f.Span, Text: f.Text()}); !slices.Contains(m.ToSupply, remark) {
 				m.ToSupply = append(m.ToSupply, remark)
@@ -45,8 +45,9 @@ func (m *Migration) renderTemplates(ctx context.Context, layouts *kubernetes.Lay
 		}
 	}
 	m.Verified = verified
-	if len(m.Failing) > 0 {
-		m.caveats = append(m.caveats, fmt.Sprintf("Not verified, because the formulas fail on them: %s.", words.List(m.Failing, 3)))
+	m.Failing = append(m.Failing, failing...)
+	if failing != nil {
+		m.caveats = append(m.caveats, fmt.Sprintf("Not verified, because the formulas fail on them: %s.", words.List(failing, 3)))
 	}
 	return nil
 }
