@@ -120,7 +120,7 @@ func (s *Snapshot) Diff(ctx context.Context, request DiffRequest) (*Diff, error)
 	}, nil
 }
 
-func (s *Snapshot) compare(ctx context.Context, earlier FS, name string, request DiffRequest) (*diff.Result, []*Finding, error) {
+func (s *Snapshot) compare(ctx context.Context, earlier *revision.FS, name string, request DiffRequest) (*diff.Result, []*Finding, error) {
 	now, _, err := s.checkDeployed(ctx, nil)
 	if err != nil {
 		return nil, nil, err
@@ -131,7 +131,11 @@ func (s *Snapshot) compare(ctx context.Context, earlier FS, name string, request
 	if err != nil {
 		return nil, nil, fmt.Errorf("at %s: %w", name, err)
 	}
-	result, err := diff.Against(ctx, now.Resolution, then.Resolution)
+	// Teams keep passwords in a class that git ignores. An ignored node file is merely generated.
+	isPrivate := func(file *model.File) bool {
+		return file.Role == model.ClassFile && salt.FormulaOf(file.Name) == "" && earlier.IsPrivate(file.Path)
+	}
+	result, err := diff.Against(ctx, now.Resolution, then.Resolution, isPrivate)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -70,7 +70,7 @@ func (v Value) Block(lines int) string { return display.Block(v.value, lines) }
 
 // MarshalJSON implements json.Marshaler.
 func (v Value) MarshalJSON() ([]byte, error) {
-	return display.AppendJSON(nil, v.value, display.Hide), nil
+	return display.AppendJSON(nil, v.value, display.Inside(v.value)), nil
 }
 
 // Explain explains the value at a path, as it is written inside a reference. The error suggests what was meant.
@@ -170,7 +170,7 @@ func (x explainer) written(definition reclass.Definition) string {
 	if value := definition.Value; !value.Source().Exists() && (value.References() == nil && value.IsSecret() || value.IsSecretByKey()) {
 		return display.Inline(value, widest)
 	}
-	return display.Written(x.model, definition.Place, widest)
+	return display.Inside(definition.Value).WithoutKnown(display.Written(x.model, definition.Place, widest))
 }
 
 func (x explainer) addSources(e *Explanation, value reclass.Value) {

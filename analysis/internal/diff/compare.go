@@ -85,7 +85,8 @@ func (r *Result) BreaksNodes() bool {
 func (c Change) BreaksNode() bool { return c.NewFailure != "" && c.OldFailure == "" }
 
 // Against compares the machines of a model with those of an earlier version. It fails only when ctx ends.
-func Against(ctx context.Context, current, earlier *model.Resolution) (*Result, error) {
+// Each value of a file for which isPrivate holds is a secret.
+func Against(ctx context.Context, current, earlier *model.Resolution, isPrivate func(*model.File) bool) (*Result, error) {
 	c := comparison{earlier.Model, current.Model, new(sync.Map), hiddenEdits(earlier, current), changedTargets(earlier, current)}
 	result := &Result{oldNodes: earlier.Machines, Delimiter: current.Config.Reclass.Delimiter}
 	for _, sides := range parallel.Map(ctx, model.Pair(earlier.Machines, current.Machines), c.changesAndSwitches) {
@@ -102,7 +103,7 @@ func Against(ctx context.Context, current, earlier *model.Resolution) (*Result, 
 		}
 	}
 	result.Compared = len(current.Machines) - result.StillFailing
-	result.Secrecy = c.secrecyFor(result.Nodes)
+	result.Secrecy = c.secrecyFor(result.Nodes, isPrivate)
 	return result, ctx.Err()
 }
 

@@ -33,7 +33,7 @@ type followedReference struct {
 	reference *reclass.Reference
 }
 
-func (c comparison) secrecyFor(nodes []NodeChanges) display.Secrecy {
+func (c comparison) secrecyFor(nodes []NodeChanges, isPrivate func(*model.File) bool) display.Secrecy {
 	s := secretSearch{texts: map[string]bool{}, written: map[string][]writtenValue{}, followed: map[followedReference]bool{}}
 	for _, node := range nodes {
 		for _, change := range node.Changes {
@@ -42,11 +42,11 @@ func (c comparison) secrecyFor(nodes []NodeChanges) display.Secrecy {
 		}
 	}
 	for _, file := range c.after.Files() {
-		s.addFile(file.Content())
+		s.addFile(file.Content(), isPrivate(file))
 	}
 	for _, file := range c.before.Files() {
 		if file != c.after.File(file.Path) {
-			s.addFile(file.Content())
+			s.addFile(file.Content(), false)
 		}
 	}
 	// Each path is taken once, and may bring further sources.
@@ -66,7 +66,7 @@ func (s *secretSearch) add(name string, kind reclass.Kind, text string) {
 	}
 }
 
-func (s *secretSearch) addFile(content *model.Content) {
+func (s *secretSearch) addFile(content *model.Content, isPrivate bool) {
 	if content.Entity == nil {
 		return
 	}
@@ -83,7 +83,7 @@ func (s *secretSearch) addFile(content *model.Content) {
 		}
 		switch {
 		case len(steps) < 2 || !value.IsScalar():
-		case reclass.IsSecretStep(steps[len(steps)-2].Value, last):
+		case isPrivate || content.Doc.File.IsSecret || reclass.IsSecretStep(steps[len(steps)-2].Value, last):
 			s.addWritten(value)
 		case secret.IsContent(value.Text):
 			for _, password := range secret.Embedded(value.Text) {

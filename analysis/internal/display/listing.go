@@ -30,6 +30,26 @@ func ForListing(ctx context.Context, m *model.Model, nodes []*model.Node) Secrec
 	return Secrecy{hidesSecrets: true, isListing: true, known: known, models: []*model.Model{m}}
 }
 
+// Inside is Hide for showing a value. In a list or mapping it also hides what the node's secrets are made from.
+func Inside(value reclass.Value) Secrecy {
+	pillar := value.Pillar()
+	if value.Len() == 0 || pillar == nil {
+		return Hide
+	}
+	known := map[string]bool{}
+	for entity := range pillar.Entities() {
+		for _, reference := range entity.References {
+			if !reference.IsWholeSecret() || reference.Path == nil || secret.IsPath(reference.Path) {
+				continue
+			}
+			for _, text := range appendSecretTexts(nil, pillar.Get(reference.Path...)) {
+				known[text] = true
+			}
+		}
+	}
+	return Secrecy{hidesSecrets: true, known: known}
+}
+
 // ForNamed returns the secrecy of a listing for a value whose whole path the user has given. What is inside a list or a
 // mapping has not been named.
 func (s Secrecy) ForNamed(value reclass.Value) Secrecy {

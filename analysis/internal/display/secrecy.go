@@ -1,6 +1,7 @@
 package display
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -52,7 +53,32 @@ func (s Secrecy) IsSecret(v reclass.Value) bool {
 // holdsKnown reports whether a text is a secret from elsewhere, or has one as a part, as user/password does.
 func (s Secrecy) holdsKnown(text string) bool {
 	parts := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("/:,=@ ", r) })
-	return s.known[text] || slices.ContainsFunc(parts, func(part string) bool { return len(part) > 3 && s.known[part] })
+	return s.known[text] || slices.ContainsFunc(parts, func(part string) bool { return len(part) > 3 && s.known[part] || s.holdsKnownInName(part) })
+}
+
+// holdsKnownInName reports whether a name is a secret from elsewhere, or has one between its dashes, dots or underscores.
+// A short or plain word does not count, since names have those by chance.
+func (s Secrecy) holdsKnownInName(name string) bool {
+	const shortest = 8
+	if len(name) < shortest || len(name) > secret.LongestHarmless || len(s.known) == 0 {
+		return false
+	}
+	cuts := []int{-1}
+	for i := range len(name) {
+		if strings.IndexByte("-._", name[i]) >= 0 {
+			cuts = append(cuts, i)
+		}
+	}
+	cuts = append(cuts, len(name))
+	for i, before := range cuts {
+		for _, end := range cuts[i+1:] {
+			piece := name[before+1 : end]
+			if len(piece) >= shortest && s.known[piece] && strings.ContainsAny(piece, "0123456789-") {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (s Secrecy) hides(v reclass.Value) bool {
@@ -83,15 +109,23 @@ func (s Secrecy) Key(name string) string {
 		return secret.Mask
 	}
 	isSecretIn := func(m *model.Model) bool { return m.IsSecretKey(name) }
-	if s.isPublic && (secret.IsInKey(name) || slices.ContainsFunc(s.models, isSecretIn)) {
+	if s.isPublic && (secret.IsInKey(name) || s.holdsKnownInName(name) || slices.ContainsFunc(s.models, isSecretIn)) {
 		return secret.Mask
 	}
 	return name
 }
 
+// WithoutKnown returns a text without the secrets from elsewhere.
+func (s Secrecy) WithoutKnown(text string) string {
+	return Without(text, slices.Sorted(maps.Keys(s.known)))
+}
+
 // Without returns a text with some words hidden.
 func Without(text string, secrets []string) string {
 	for _, word := range secrets {
+		if word == "" {
+			continue
+		}
 		text = regexp.MustCompile(`(^|\W)`+regexp.QuoteMeta(word)+`(\W|$)`).ReplaceAllString(text, "${1}"+secret.Mask+"${2}")
 	}
 	return text

@@ -14,7 +14,7 @@ import (
 )
 
 // Inline returns a value on one line of at most about limit characters, with secrets hidden.
-func Inline(v reclass.Value, limit int) string { return Hide.Inline(v, limit) }
+func Inline(v reclass.Value, limit int) string { return Inside(v).Inline(v, limit) }
 
 // Inline returns a value on one line of at most about limit characters.
 func (s Secrecy) Inline(v reclass.Value, limit int) string {
@@ -29,7 +29,7 @@ func (s Secrecy) Inline(v reclass.Value, limit int) string {
 // Block returns a value as YAML, with secrets hidden, in at most the given number of lines.
 func Block(v reclass.Value, lines int) string {
 	const widest = 200
-	w := yamlWriter{secrecy: Hide, limit: lines * widest * utf8.UTFMax}
+	w := yamlWriter{secrecy: Inside(v), limit: lines * widest * utf8.UTFMax}
 	w.block(v, 0, true)
 	all := strings.Split(strings.TrimSuffix(string(w.text), "\n"), "\n")
 	if len(all) > lines {

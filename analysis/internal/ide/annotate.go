@@ -160,5 +160,5 @@ func RenderedPillar(m *model.Model, node *model.Node) string {
 		place := m.Config.Place(failure.Span) + ": " + failure.Message
 		text = fmt.Appendf(text, "# %s fails on this node, so what follows is only what does resolve.\n# %s\n", m.Config.Renderer(), display.AppendString(nil, place))
 	}
-	return string(display.AppendPillar(text, node.Pillar, 0, display.Hide))
+	return string(display.AppendPillar(text, node.Pillar, 0, display.Inside(node.Pillar.Parameters())))
 }

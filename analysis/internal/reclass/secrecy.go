@@ -82,7 +82,8 @@ func IsSecretStep(parent *yamldoc.Element, step yamldoc.Step) bool {
 		return holdsSecret(step.Key.Text, step.Value.Target())
 	}
 	for key, label := range parent.Pairs() {
-		if label = label.Target(); isLabel(key.Text, label.Text, step.Key.Text) && holdsSecret(label.Text, step.Value.Target()) {
+		text := label.Target().Text
+		if key != step.Key && isLabel(key.Text, text, step.Key.Text, parent.PairCount()) && holdsSecret(text, step.Value.Target()) {
 			return true
 		}
 	}
@@ -92,29 +93,46 @@ func IsSecretStep(parent *yamldoc.Element, step yamldoc.Step) bool {
 // IsLabelledKey is true of a key that leaves it to another to say what its value is.
 func IsLabelledKey(name string) bool {
 	switch name {
-	case "value", "Value", "val", "default", "data", "stringData", "content", "contents", "ParameterValue":
+	case "value", "Value", "val", "default", "data", "stringData", "content", "contents", "ParameterValue", "values", "defaultValue", "default_value":
 		return true
 	}
 	return false
 }
 
 // isLabel reports whether a member says what another is. A file's name says that only of its contents.
-func isLabel(key, text, otherKey string) bool {
-	return slices.Contains(labelKeys, strings.ToLower(key)) && (!strings.HasPrefix(text, "/") || key == "path" || strings.HasPrefix(otherKey, "content"))
+func isLabel(key, text, otherKey string, members int) bool {
+	return mayLabel(key, members) && (!strings.HasPrefix(text, "/") || key == "path" || strings.HasPrefix(otherKey, "content"))
+}
+
+// mayLabel is true of any member of a small mapping, which is one record. A large one has settings that are unrelated.
+func mayLabel(key string, members int) bool {
+	const largestRecord = 8
+	return members <= largestRecord && !IsLabelledKey(key) || slices.Contains(labelKeys, strings.ToLower(key))
 }
 
 // labelsAsSecret is for a mapping whose label and value come from different classes.
 func (v Value) labelsAsSecret(member *term) bool {
-	for _, other := range v.resolved().items {
-		if other == member || !slices.Contains(labelKeys, strings.ToLower(other.name)) {
+	members := v.resolved().items
+	for _, other := range members {
+		if other == member || !mayLabel(other.name, len(members)) {
 			continue
 		}
 		label := v.pillar.force(other).text
-		if isLabel(other.name, label, member.name) && secret.IsEntry(label, cmp.Or(v.pillar.force(member).text, secret.Placeholder)) {
+		if isLabel(other.name, label, member.name, len(members)) && secret.IsEntry(label, cmp.Or(v.pillar.force(member).text, secret.Placeholder)) {
 			return true
 		}
 	}
 	return false
+}
+
+// isAnnouncedFromAfar reports whether an item follows a flag such as --password that another class has put in the list.
+func isAnnouncedFromAfar(list *term, index int) bool {
+	if index == 0 || list.kind != List {
+		return false
+	}
+	previous, item := list.items[index-1], list.items[index]
+	isFromAfar := previous.element != nil && item.element != nil && previous.element.File != item.element.File
+	return isFromAfar && previous.kind == String && strings.HasPrefix(previous.text, "-") && secret.AnnouncesSecret(previous.text)
 }
 
 // labelKeys say what the value beside them is.

@@ -103,11 +103,18 @@ func (v Value) child(t *term) Value {
 	return Value{pillar: v.pillar, term: t, underSecret: underSecret}
 }
 
+func (v Value) childAt(container *term, index int) Value {
+	child := v.child(container.items[index])
+	child.underSecret = child.underSecret || isAnnouncedFromAfar(container, index)
+	return child
+}
+
 // Items yields a list's items or a mapping's members, in order.
 func (v Value) Items() iter.Seq[Value] {
 	return func(yield func(Value) bool) {
-		for _, item := range v.resolved().items {
-			if !yield(v.child(item)) {
+		container := v.resolved()
+		for i := range container.items {
+			if !yield(v.childAt(container, i)) {
 				return
 			}
 		}
@@ -131,21 +138,22 @@ func (v Value) Names() iter.Seq[string] {
 func (v Value) Get(path ...string) Value {
 	for _, name := range path {
 		t := v.resolved()
-		var item *term
 		switch {
 		case t.kind.IsUnsure():
 			return v
 		case t.kind == List:
-			if index, err := strconv.Atoi(name); err == nil && index >= 0 && index < len(t.items) {
-				item = t.items[index]
+			index, err := strconv.Atoi(name)
+			if err != nil || index < 0 || index >= len(t.items) {
+				return Value{}
 			}
+			v = v.childAt(t, index)
 		default:
-			item = t.member(name)
+			member := t.member(name)
+			if member == nil {
+				return Value{}
+			}
+			v = v.child(member)
 		}
-		if item == nil {
-			return Value{}
-		}
-		v = v.child(item)
 	}
 	return v
 }

@@ -27,13 +27,15 @@ const (
 var (
 	sureEndings = []string{
 		"password", "passwd", "passphrase", "passcode", "token", "secret", "credential", "keyring", "pwd", "pw", "psk",
-		"pswd", "passw", "preshared", "pass", "cookie", "community", "communities", "webhook", "secretid",
+		"pswd", "passw", "pasword", "passwort", "preshared", "pass", "cookie", "community", "communities", "webhook", "secretid",
 	}
-	sureWords     = []string{"pin", "otp", "totp", "cred", "psw", "hmac", "dsn", "authorization", "bearer"}
-	vagueEndings  = []string{"key", "hash"}
-	innocentWords = []string{"monkey", "bypass", "compass", "overpass"}
-	namingWords   = []string{"name", "filename", "type", "format", "algorithm", "method", "mode", "usage", "provider", "driver"}
-	locatingWords = []string{
+	sureWords    = []string{"pin", "otp", "totp", "cred", "psw", "hmac", "dsn", "authorization", "bearer", "pepper", "kek"}
+	vagueEndings = []string{"key", "hash"}
+	// settingEndings are of keys that hold a secret if they hold a bare word.
+	settingEndings = []string{"auth", "auth_string", "authentication", "authentication_string", "md5", "jwt", "_salt"}
+	innocentWords  = []string{"monkey", "bypass", "compass", "overpass"}
+	namingWords    = []string{"name", "filename", "type", "format", "algorithm", "method", "mode", "usage", "provider", "driver"}
+	locatingWords  = []string{
 		"url", "uri", "file", "path", "dir", "directory", "location", "server", "host", "address", "port", "endpoint",
 		"size", "length", "bit", "ttl", "timeout", "expiration", "lifetime", "interval", "count", "version", "enabled", "auth", "authentication",
 	}
@@ -57,7 +59,7 @@ func clueOf(name string) clue {
 	switch {
 	case hasSuffixFold(name, "basic_auth") || hasSuffixFold(name, "auth_users") || hasSuffixFold(name, "auth_salt"):
 		return max(found, maybeSecret)
-	case found == noClue && (hasSuffixFold(last, "auth") || hasSuffixFold(name, "auth_string") || hasSuffixFold(name, "authentication_string")):
+	case found == noClue && slices.ContainsFunc(settingEndings, func(ending string) bool { return hasSuffixFold(name, ending) }):
 		// Most often a mapping of settings, or a switch.
 		return locatesSecret
 	case found == noClue:
@@ -191,7 +193,9 @@ func isSwitch(name, text string) bool {
 }
 
 func isBareWord(text string) bool {
-	return !strings.ContainsAny(text, "./:") && !quantity.MatchString(text) && !slices.Contains([]string{"", Placeholder, "True", "False", "None", "yes", "no"}, text)
+	// One slash may part a user from a password.
+	isPlace := strings.ContainsAny(text, ".:") || strings.HasPrefix(text, "/") || strings.Count(text, "/") > 1
+	return !isPlace && !quantity.MatchString(text) && !slices.Contains([]string{"", Placeholder, "True", "False", "None", "yes", "no"}, text)
 }
 
 // AnnouncesSecret reports whether the argument that follows this one on a command line may be a secret.

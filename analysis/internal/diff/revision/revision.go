@@ -47,6 +47,8 @@ type entry struct {
 	children   map[string]*entry
 	// onDisk is set for what is read from the disk.
 	onDisk bool
+	// isPrivate is set for what git ignores, unless it is installed.
+	isPrivate bool
 	// staged is set for a file that git holds through a filter.
 	staged *staged
 	// open lists a submodule when it is first entered.
@@ -127,8 +129,14 @@ func (f *FS) load(into *entry, r *repository, commit, installed string) error {
 	}
 	for i, path := range slices.Concat(listings[1], listings[2]) {
 		absolute := filepath.Join(r.dir, path)
-		if info, err := os.Lstat(absolute); err == nil && (i >= len(listings[1]) || isInstalled(absolute, info, installed)) {
-			into.add(strings.TrimSuffix(path, "/"), &entry{Entry: source.Entry{Folder: info.IsDir(), Link: info.Mode()&fs.ModeSymlink != 0}, onDisk: true})
+		info, err := os.Lstat(absolute)
+		if err != nil {
+			continue
+		}
+		isIgnored, isPrivate := i >= len(listings[1]), !isInstalled(absolute, info, installed)
+		if isIgnored || !isPrivate {
+			kind := source.Entry{Folder: info.IsDir(), Link: info.Mode()&fs.ModeSymlink != 0}
+			into.add(strings.TrimSuffix(path, "/"), &entry{Entry: kind, onDisk: true, isPrivate: isPrivate})
 		}
 	}
 	return nil
@@ -172,6 +180,19 @@ func (f *FS) real(path string) string {
 		return f.realRoot + path[len(f.root):]
 	}
 	return path
+}
+
+// IsPrivate reports whether git is told to ignore a file that is no part of an installed library or formula.
+func (f *FS) IsPrivate(path string) bool {
+	rest, isInside := strings.CutPrefix(f.real(path), f.top)
+	at := f.tree
+	for name := range strings.FieldsFuncSeq(rest, func(r rune) bool { return r == filepath.Separator }) {
+		at = at.children[name]
+		if at == nil || at.onDisk {
+			break
+		}
+	}
+	return isInside && at != nil && at.isPrivate
 }
 
 // maxLinks is how many links a path may pass before it is taken for a loop.
