@@ -1,6 +1,6 @@
 GO ?= go
 PREFIX ?= $(HOME)/.local
-GOLANGCI_LINT = github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+GOLANGCI_LINT = github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.16.0
 PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
 COMMIT := $(shell git rev-parse --short=12 HEAD 2>/dev/null)
@@ -54,7 +54,7 @@ dist:
 	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) k8s-pillar-ls_* > SHA256SUMS
 
 bench: build
-	test -d .bench || npm install --silent --prefix .bench yaml-language-server@1.25
+	test -d .bench || npm install --silent --prefix .bench yaml-language-server@2.0
 	$(GO) run ./internal/bench
 
 include editors/editors.mk

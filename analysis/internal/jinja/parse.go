@@ -68,7 +68,7 @@ func Parse(name string, file *source.File) (template *Template) {
 			panic(cause)
 		}
 	}()
-	p := &parser{lexer: lexer{text: file.Text}, file: file}
+	p := &parser{text: file.Text, file: file}
 	p.advance()
 	template.body, _ = p.body()
 	for _, s := range template.body {

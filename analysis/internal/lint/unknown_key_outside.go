@@ -109,7 +109,7 @@ func isSafeToMoveIn(mapping *yamldoc.Element) bool {
 
 // holderAt returns the zero Holder unless plain keys lead from the parameters to a mapping.
 func holderAt(content *model.Content, path []string) yamldoc.Holder {
-	holder := yamldoc.Holder{Pair: yamldoc.Pair{Value: content.Doc.Root}}
+	holder := yamldoc.Holder{Value: content.Doc.Root}
 	if !content.IsPillar {
 		path = slices.Concat([]string{"parameters"}, path)
 	}

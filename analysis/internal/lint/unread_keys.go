@@ -98,7 +98,7 @@ func (w *keyWalk) visit(at *level) {
 			enter(name, value, member)
 			continue
 		}
-		found := unreadKey{Pair: yamldoc.Pair{Key: key, Value: value}, path: append(slices.Clip(at.path), name)}
+		found := unreadKey{Key: key, Value: value, path: append(slices.Clip(at.path), name)}
 		found.meant = w.meantBy(at, name, value)
 		if found.meant != nil || !at.takesAnyKey() {
 			w.unread = append(w.unread, found)

@@ -70,7 +70,7 @@ type Plan struct {
 
 func (m *Model) newCensus(ctx context.Context, inventory func(context.Context) []*reclass.Input) *Census {
 	resolver := &reclass.Resolver{Options: m.Config.Reclass, Classes: library{m}, Inventory: inventory}
-	return &Census{Model: m, Context: ctx, Resolver: resolver, legacy: legacy{recollections: map[string]recollection{}}}
+	return &Census{Model: m, Context: ctx, Resolver: resolver, recollections: map[string]recollection{}}
 }
 
 func (c *Census) findMachines() {

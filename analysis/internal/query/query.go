@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
 
 	"k8s-pillar-ls/analysis/internal/display"
 	"k8s-pillar-ls/analysis/internal/model"

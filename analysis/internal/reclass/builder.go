@@ -48,7 +48,7 @@ func (d *draftMap) member(name string) *draftMap {
 
 // NewBuilder starts the entity of the named node, which file gives rise to.
 func (o *Options) NewBuilder(name string, file *source.File) *Builder {
-	return &Builder{compiler: compiler{Options: o, entity: newEntity(name, file)}}
+	return &Builder{Options: o, entity: newEntity(name, file)}
 }
 
 // AddClass appends a class entry, which at stands for if it is not nil.

@@ -1,14 +1,14 @@
 // The cases share one window and run in order; those that change files on disk or stop the server come last.
 
 import assert from "node:assert/strict";
-import type { CodeServer } from "./codeServer";
-import { diskCases } from "./diskCases";
-import { editCases, editSettings } from "./editCases";
-import { briefly, eventually } from "./eventually";
-import { refactorCases } from "./refactorCases";
-import { edgeCompute, master, pool, Site } from "./site";
-import { viewCases } from "./viewCases";
-import { parts, type Cases, type Workbench } from "./workbench";
+import type { CodeServer } from "./codeServer.ts";
+import { diskCases } from "./diskCases.ts";
+import { editCases, editSettings } from "./editCases.ts";
+import { briefly, eventually } from "./eventually.ts";
+import { refactorCases } from "./refactorCases.ts";
+import { edgeCompute, master, pool, Site } from "./site.ts";
+import { viewCases } from "./viewCases.ts";
+import { parts, type Cases, type Workbench } from "./workbench.ts";
 
 const prod = "classes/cluster/prod/init.yml";
 const plainPillar = "kubernetes:\n  pool:\n    network:\n      cnis: [calcio]\n";

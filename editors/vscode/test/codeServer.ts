@@ -5,8 +5,8 @@ import { once } from "node:events";
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import * as path from "node:path";
-import { eventually } from "./eventually";
-import { example } from "./site";
+import { eventually } from "./eventually.ts";
+import { example } from "./site.ts";
 
 const quietSettings = {
   "chat.disableAIFeatures": true,

@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import * as path from "node:path";
-import { eventually } from "./eventually";
-import { master, pool, Site } from "./site";
-import { parts, type Cases, type Workbench } from "./workbench";
+import { eventually } from "./eventually.ts";
+import { master, pool, Site } from "./site.ts";
+import { parts, type Cases, type Workbench } from "./workbench.ts";
 
 const masterAsFolder = "classes/system/kubernetes/master/init.yml";
 const baseline = "known-findings";

@@ -2,9 +2,9 @@
 
 import assert from "node:assert/strict";
 import { chmodSync } from "node:fs";
-import { eventually } from "./eventually";
-import { defaults, edgeCompute, pool, Site } from "./site";
-import { parts, type Cases, type Workbench } from "./workbench";
+import { eventually } from "./eventually.ts";
+import { defaults, edgeCompute, pool, Site } from "./site.ts";
+import { parts, type Cases, type Workbench } from "./workbench.ts";
 
 const comment = "# moves every line down\n";
 

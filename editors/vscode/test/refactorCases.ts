@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { briefly, eventually } from "./eventually";
-import { defaults, edgeCompute, master, pool, Site } from "./site";
-import { parts, type Cases, type Workbench } from "./workbench";
+import { briefly, eventually } from "./eventually.ts";
+import { defaults, edgeCompute, master, pool, Site } from "./site.ts";
+import { parts, type Cases, type Workbench } from "./workbench.ts";
 
 /** Waits until the files on disk have no broken include, and no tab has unsaved changes. */
 async function isSound(workbench: Workbench, site: Site): Promise<void> {

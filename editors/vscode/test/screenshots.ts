@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import * as path from "node:path";
-import { CodeServer } from "./codeServer";
-import { parts, withWorkbench } from "./workbench";
+import { CodeServer } from "./codeServer.ts";
+import { parts, withWorkbench } from "./workbench.ts";
 
 const pool = "classes/system/kubernetes/pool.yml";
 const scrollbarWidth = 16;
@@ -15,7 +15,7 @@ const settings = {
   "editor.hover.above": false,
 };
 
-void withWorkbench(new CodeServer(), { settings, width: 1400, height: 620 }, async (workbench) => {
+await withWorkbench(new CodeServer(), { settings, width: 1400, height: 620 }, async (workbench) => {
   const shoot = async (name: string, height = 460): Promise<void> => {
     const file = path.join(process.argv[2] ?? ".", `${name}.png`);
     const editor = await workbench.find(".part.editor").boundingBox();

@@ -12,10 +12,12 @@ export const edgeCompute = "classes/cluster/edge/kubernetes/compute.yml";
 
 /** A copy of the example model in a folder of the workspace, which one case has to itself. */
 export class Site {
-  constructor(
-    private readonly workspace: string,
-    private readonly folder: string,
-  ) {
+  private readonly workspace: string;
+  private readonly folder: string;
+
+  constructor(workspace: string, folder: string) {
+    this.workspace = workspace;
+    this.folder = folder;
     cpSync(example, this.onDisk("."), { recursive: true });
   }
 

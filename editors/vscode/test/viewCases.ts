@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import * as path from "node:path";
-import { pool } from "./site";
-import { parts, type Cases } from "./workbench";
+import { pool } from "./site.ts";
+import { parts, type Cases } from "./workbench.ts";
 
 const kubelet = "formulas/kubernetes/kubernetes/files/kubelet";
 

@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import * as path from "node:path";
 import { chromium, type Locator, type Page } from "playwright-core";
-import type { CodeServer } from "./codeServer";
-import { briefly, eventually, patience } from "./eventually";
+import type { CodeServer } from "./codeServer.ts";
+import { briefly, eventually, patience } from "./eventually.ts";
 
 export type Cases = Record<string, (workbench: Workbench, vscode: CodeServer) => Promise<void>>;
 
@@ -61,10 +61,13 @@ export async function withWorkbench(
 }
 
 export class Workbench {
-  constructor(
-    readonly page: Page,
-    private readonly model: string,
-  ) {}
+  readonly page: Page;
+  private readonly model: string;
+
+  constructor(page: Page, model: string) {
+    this.page = page;
+    this.model = model;
+  }
 
   find(selector: string, hasText?: string | RegExp): Locator {
     return this.page.locator(selector, { hasText }).filter({ visible: true }).first();

@@ -31,7 +31,7 @@ func (r *repository) filteredFiles() (map[string]staged, error) {
 	settings, _ := r.list("config", "-z", "--name-only", "--get-regexp", `^filter\..*\.(clean|smudge|process)$`) // it fails if there are none
 	var patterns []string
 	for _, setting := range settings {
-		name := setting[len("filter."):strings.LastIndexByte(setting, '.')]
+		name, _, _ := strings.CutLast(strings.TrimPrefix(setting, "filter."), ".")
 		if !plainName.MatchString(name) {
 			// Git cannot be asked for such a name, so every file with a filter counts.
 			patterns = []string{".", ":(exclude,attr:!filter)", ":(exclude,attr:-filter)"}

@@ -74,7 +74,7 @@ func Open(root, revision, installed string, exact bool) (*FS, error) {
 }
 
 func newFolder(name string) *entry {
-	return &entry{Entry: source.Entry{EntryName: name, Folder: true}, children: map[string]*entry{}}
+	return &entry{EntryName: name, Folder: true, children: map[string]*entry{}}
 }
 
 // add puts an entry at a slash-separated path, unless something is there.
@@ -116,8 +116,9 @@ func (f *FS) load(into *entry, r *repository, commit, installed string) error {
 
 	for _, line := range listings[0] {
 		header, path, _ := strings.Cut(line, "\t")
-		mode, id := header[:6], header[strings.LastIndexByte(header, ' ')+1:]
-		added := &entry{Entry: source.Entry{Link: mode == "120000"}, id: id, repository: r}
+		mode, _, _ := strings.Cut(header, " ")
+		_, id, _ := strings.CutLast(header, " ")
+		added := &entry{Link: mode == "120000", id: id, repository: r}
 		if file, isFiltered := filtered[path]; isFiltered {
 			added.staged = &file
 		}

@@ -49,7 +49,7 @@ func (c *chain) rewrite() {
 			continue
 		}
 		content := c.model.File(file.Path).Content()
-		f := &fileEdit{chain: c, content: content, Editor: yamldoc.Editor{Doc: content.Doc}}
+		f := &fileEdit{chain: c, content: content, Doc: content.Doc}
 		if content.IsTemplate {
 			f.Doc = f.putOn(file)
 		}
@@ -119,7 +119,7 @@ func (f *fileEdit) run(sites []*site, pointers []pointer) {
 
 // find follows keys, whatever their prefixes, through the file as it is now. It returns the zero Holder at a dead end.
 func (f *fileEdit) find(path ...string) yamldoc.Holder {
-	holder := yamldoc.Holder{Pair: yamldoc.Pair{Value: f.Doc.Root}}
+	holder := yamldoc.Holder{Value: f.Doc.Root}
 	if !f.content.IsPillar {
 		holder.Pair = f.Doc.Root.Pair("parameters")
 	}
