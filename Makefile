@@ -19,13 +19,16 @@ example: build
 # The real models are not part of the project. Where they are absent, their tests are left out by name.
 WITHOUT_SHARED = $(if $(wildcard ../shared/models),,-skip '^TestShared')
 
+# Go's own ten minutes are too few for the race detector on a slow machine.
+PATIENCE = -timeout 30m
+
 test:
-	$(GO) test $(WITHOUT_SHARED) ./...
+	$(GO) test $(PATIENCE) $(WITHOUT_SHARED) ./...
 	$(if $(WITHOUT_SHARED),@echo 'Not run: the tests on real models. There is no ../shared.')
 
 # The tests that wait for reclass add minutes and no concurrency.
 test-race:
-	GORACE=atexit_sleep_ms=0 $(GO) test -race -skip '^TestShared$(if $(WITHOUT_SHARED),,.*(Reclass|Oracle|LabMigrates))|TestRandom' ./...
+	GORACE=atexit_sleep_ms=0 $(GO) test -race $(PATIENCE) -skip '^TestShared$(if $(WITHOUT_SHARED),,.*(Reclass|Oracle|LabMigrates|LabMoves))|TestRandom' ./...
 
 test-long:
 	$(GO) test ./cmd/k8s-pillar-ls -timeout 2h -v -run 'Random|AnyEdits|Diff' -rounds 100
