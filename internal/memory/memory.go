@@ -18,8 +18,8 @@ type stage struct {
 
 // Reading a model makes twice as much garbage as it keeps, so a collector that starts small runs dozens of times.
 // A collection costs as much as what it keeps. So the first comes early, and frees enough for a model of a few hundred
-// nodes. The second waits until a large one is parsed, and the third leaves room to resolve that.
-var loading = []stage{{700, softLimit}, {-1, 300 << 20}, {400, 365 << 20}}
+// nodes. The second waits until a large one is parsed, and the third until that is checked, which makes little garbage.
+var loading = []stage{{1000, softLimit}, {-1, 340 << 20}, {300, softLimit}}
 
 // softLimit makes the collector keep up with a model that nears its own limit on memory.
 const softLimit = 2200 << 20
