@@ -70,14 +70,24 @@ func lackedNames(node *model.Node) (names []string) {
 	return slices.Compact(names)
 }
 
+// A classFinder notes each name that it is asked for, so that a class which comes or goes elsewhere redoes nothing.
+type classFinder func(name string) *model.File
+
 // findLackedClasses returns the classes that set several of the parameters, the best first.
 func findLackedClasses(p *ModelPass, cluster string, params []string) (classes []lackedClass) {
-	p.require(func(now *run) bool { return len(now.Delta.Classes) == 0 })
+	asked := map[string]bool{}
+	find := func(name string) *model.File {
+		asked[name] = true
+		return p.Class(name)
+	}
+	p.require(func(now *run) bool {
+		return !slices.ContainsFunc(now.Delta.Classes, func(name string) bool { return asked[name] })
+	})
 	for _, param := range params {
 		p.readPath([]string{salt.Param, param})
 	}
-	for _, name := range candidatesFor(p, cluster, params) {
-		files := withIncluded(p, p.Class(name))
+	for _, name := range candidatesFor(p, find, cluster, params) {
+		files := withIncluded(p, find, find(name))
 		class := lackedClass{name: name, size: len(files)}
 		for _, param := range params {
 			if slices.ContainsFunc(files, func(file *model.File) bool { return setsParameter(file, param) }) {
@@ -95,7 +105,7 @@ func findLackedClasses(p *ModelPass, cluster string, params []string) (classes [
 }
 
 // candidatesFor returns the classes that set one of the parameters, and those above them by name. It leaves out other clusters.
-func candidatesFor(p *ModelPass, cluster string, params []string) (names []string) {
+func candidatesFor(p *ModelPass, find classFinder, cluster string, params []string) (names []string) {
 	for _, param := range params {
 		for _, id := range filesThatSet(p, []string{salt.Param, param}) {
 			file := p.FileWithID(id)
@@ -103,7 +113,7 @@ func candidatesFor(p *ModelPass, cluster string, params []string) (names []strin
 				continue
 			}
 			for name := file.Name; name != "" && len(names) < mostCandidates; name = name[:max(strings.LastIndex(name, "."), 0)] {
-				if p.Class(name) != nil && !slices.Contains(names, name) {
+				if find(name) != nil && !slices.Contains(names, name) {
 					names = append(names, name)
 				}
 			}
@@ -113,13 +123,13 @@ func candidatesFor(p *ModelPass, cluster string, params []string) (names []strin
 }
 
 // withIncluded returns a class, and then all that it includes by a plain name.
-func withIncluded(p *ModelPass, class *model.File) []*model.File {
+func withIncluded(p *ModelPass, find classFinder, class *model.File) []*model.File {
 	files, seen := []*model.File{class}, map[*model.File]bool{class: true}
 	for i := 0; i < len(files); i++ {
 		text := files[i].Source()
 		p.require(func(now *run) bool { return !now.Delta.Outdates(text) })
 		for _, entry := range files[i].Content().Entity.Classes {
-			if included := p.Class(entry.Name); included != nil && !seen[included] {
+			if included := find(entry.Name); included != nil && !seen[included] {
 				seen[included] = true
 				files = append(files, included)
 			}
