@@ -15,13 +15,15 @@ import (
 type report struct {
 	*finding.Finding
 	nodes finding.NodeSet
+	// file is the finding's own. It is here because each edit goes through all reports.
+	file *source.File
 }
 
 func appendReports(reports []report, findings []*finding.Finding, nodes finding.NodeSet) []report {
 	for _, f := range findings {
 		// What Salt or reclass sets by itself is written nowhere.
 		if f.Span.File != nil {
-			reports = append(reports, report{f, nodes})
+			reports = append(reports, report{f, nodes, f.Span.File})
 		}
 	}
 	return reports
@@ -55,21 +57,21 @@ func (r *run) gather(lists [][]report, earlier *Result) []*finding.Finding {
 	if earlier == nil {
 		return r.settle(slices.Concat(lists...))
 	}
-	isChanged := map[string]bool{}
+	isChanged := map[*source.File]bool{}
 	for i, reports := range lists {
 		for _, changed := range differing(earlier.reports[i], reports) {
-			isChanged[changed.Span.File.Path] = true
+			isChanged[changed.file] = true
 		}
 	}
 	var reports []report
 	for _, list := range lists {
 		for _, one := range list {
-			if isChanged[one.Span.File.Path] {
+			if isChanged[one.file] {
 				reports = append(reports, one)
 			}
 		}
 	}
-	kept := slices.DeleteFunc(slices.Clone(earlier.findings), func(f *finding.Finding) bool { return isChanged[f.Span.File.Path] })
+	kept := slices.DeleteFunc(slices.Clone(earlier.findings), func(f *finding.Finding) bool { return isChanged[f.Span.File] })
 	return mergeInOrder(kept, r.settle(reports))
 }
 
