@@ -18,6 +18,9 @@ import (
 // jinjaChoice matches a statement other than a loop, and one that stands in a YAML comment.
 var jinjaChoice = regexp.MustCompile(`\{%[-+]?\s*(?:if|elif|else|endif|include|macro|call|filter|raw|set)\b|#.*\{[%#]`)
 
+// jinjaLines matches a print that may come to several lines, whose indentation would not follow a move.
+var jinjaLines = regexp.MustCompile(`^\s*\{\{.*\}\}\s*$|\{\{.*\|\s*indent\b`)
+
 // isUnambiguous refuses a site whose lines Jinja chooses between, or one with a key that hides
 // another value of itself, which a move would bring to light. It removes a hidden key that says the same.
 func (f *fileEdit) isUnambiguous(sites []*site) bool {
@@ -50,8 +53,14 @@ func (f *fileEdit) isUnambiguous(sites []*site) bool {
 func (f *fileEdit) refuseChoices(section source.Span) {
 	file := section.File
 	for number := file.LineOf(section.Start); f.content.IsTemplate && number <= file.LineOf(section.End); number++ {
-		if line := file.Line(number); line.Start < section.End && jinjaChoice.MatchString(f.takeOff(line.Text())) {
+		line := file.Line(number)
+		switch text := f.takeOff(line.Text()); {
+		case line.Start >= section.End:
+		case jinjaChoice.MatchString(text):
 			f.refuse(line, "Jinja decides which of these lines count; migrate this section by hand")
+			return
+		case jinjaLines.MatchString(text):
+			f.refuse(line, "Jinja may print several lines here, and they would not move with this one; migrate this section by hand")
 			return
 		}
 	}

@@ -77,9 +77,10 @@ func findChains(r *model.Resolution, layouts *kubernetes.Layouts, request Reques
 	var sites []*site
 	var outdated []*model.Node
 	var wanted []any
+	isSpare := spareTest(r)
 	for _, node := range r.All {
 		isOutdated := false
-		for _, seen := range survey(node) {
+		for _, seen := range survey(node, isSpare(node)) {
 			written := seen.entity.File
 			if original := r.Original(written); original != written && seen.entity == r.File(written.Path).Content().Entity {
 				seen.entity = r.File(original.Path).Content().Entity

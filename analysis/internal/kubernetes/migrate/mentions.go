@@ -16,7 +16,10 @@ import (
 )
 
 // networkPath matches the path to a key of a network section, as a Salt target, pillar.get or Jinja spells it.
-var networkPath = regexp.MustCompile(strings.ReplaceAll(`\bkubernetes·(master|pool|common)·network·(\w+)`, "·", `(?:[:.]|["']\]\.|(?:["']\])?\[["'])`))
+var networkPath = regexp.MustCompile(`\bkubernetes` + step + `(master|pool|common)` + step + `network` + step + `(\w+)`)
+
+// step leads from one key to the next: a colon, or the end of one look-up and the start of another.
+const step = `(?::|(?:["']\]|["'](?:, *\{\})?\))?(?:\.get\(["']|\.|\[["']))`
 
 var writtenSection = regexp.MustCompile(`(?s)\bkubernetes:.*\b(?:master|pool):.*\bnetwork:`)
 

@@ -2,6 +2,7 @@ package migrate
 
 import (
 	"slices"
+	"strings"
 
 	"k8s-pillar-ls/analysis/internal/kubernetes"
 	"k8s-pillar-ls/analysis/internal/model"
@@ -25,29 +26,60 @@ type visit struct {
 	before, after []string
 	// inherits is set when an earlier class has a switch, or may have one that cannot be seen.
 	inherits bool
+	// inheritsUnseen is set when not all that comes before the class is known.
+	inheritsUnseen bool
 	// final holds the node's switches in the end.
 	final kubernetes.Switches
 }
 
-// survey returns the sites of a node, each with one visit, in merge order.
-func survey(node *model.Node) []*site {
+// survey returns the sites of a node, each with one visit, in merge order. isSpare is set for a class that a parameter
+// may choose for any node.
+func survey(node *model.Node, isSpare bool) []*site {
 	var sites []*site
 	for _, role := range kubernetes.AllRoles {
 		definitions := node.Pillar.Definitions(kubernetes.Path(role)...)
 		final := kubernetes.ReadSwitches(node.Pillar.Get(kubernetes.Path(role)...))
-		state := choice{inherits: node.Pillar.MayLack(kubernetes.Formula)}
+		state := choice{inherits: isSpare || node.Pillar.MayLack(kubernetes.Formula)}
 		for i, definition := range definitions {
 			if definition.Override || i > 0 && definitions[i-1].Status == reclass.Overridden && definition.Status != reclass.Overridden {
 				state = choice{}
 			}
 			v := visit{node: node, definition: definition, own: kubernetes.ReadSwitches(definition.Value), final: final}
 			v.before, v.inherits = state.cnis(), state.inherits
+			v.inheritsUnseen = v.inherits && (isSpare || node.Pillar.IsPartial())
 			state.apply(definition.Value, v.own)
 			v.after = state.cnis()
 			sites = append(sites, &site{entity: definition.Entity, role: role, visits: []visit{v}})
 		}
 	}
 	return sites
+}
+
+// spareTest returns a test for the classes that no machine includes now, and that a name with a reference in it may come to.
+func spareTest(r *model.Resolution) func(*model.Node) bool {
+	type ends struct{ prefix, suffix string }
+	computed := map[ends]bool{}
+	for _, file := range r.Files() {
+		content := file.Content()
+		if content.Entity == nil {
+			continue
+		}
+		for _, entry := range content.Entity.Classes {
+			if entry.IsComputed() {
+				prefix, _, _ := strings.Cut(entry.Name, content.Options.ReferenceOpen)
+				_, suffix, _ := strings.CutLast(entry.Name, content.Options.ReferenceClose)
+				computed[ends{prefix, suffix}] = true
+			}
+		}
+	}
+	return func(node *model.Node) bool {
+		for name := range computed {
+			if node.Origin == model.Alone && strings.HasPrefix(node.ID, name.prefix) && strings.HasSuffix(node.ID, name.suffix) {
+				return true
+			}
+		}
+		return false
+	}
 }
 
 // A choice is the CNIs that a node's classes have switched on so far, by each kind of switch.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"k8s-pillar-ls/analysis/internal/kubernetes"
+	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/source"
 	"k8s-pillar-ls/analysis/internal/yamldoc"
 	"k8s-pillar-ls/schema"
@@ -34,10 +35,20 @@ func (e siteEdit) switchesAreClear() bool {
 	return true
 }
 
+// noteLostOverride tells of an unused class whose engine would have replaced a CNI that nothing here shows.
+func (e siteEdit) noteLostOverride() {
+	isSeenInFull := func(v visit) bool { return v.node.Origin != model.Alone || v.inherits }
+	if engine := e.visits[0].own.Engine; engine.Exists() && len(e.model.Machines) > 0 && !e.anyVisit(isSeenInFull) {
+		e.remarks = append(e.remarks, Remark{engine.Written().KeySpan(),
+			"no node includes this class; if one includes it after a class with another CNI, it will get both, where engine replaced that one"})
+	}
+}
+
 func (e siteEdit) anyVisit(holds func(visit) bool) bool { return slices.ContainsFunc(e.visits, holds) }
 
 // switchByList writes cnis. Lists append where scalars override, so a class that departs from its base gets ~cnis.
 func (e siteEdit) switchByList() {
+	e.noteLostOverride()
 	own := e.visits[0].own
 	usesFlags := e.anyVisit(func(v visit) bool {
 		return len(v.own.Flags) > 0 || !v.own.Engine.Exists() && !v.own.List.Exists() && len(kubernetes.Without(v.before, v.after)) > 0
@@ -156,6 +167,7 @@ func (e siteEdit) takeFlags(cnis []string) []yamldoc.Item {
 
 // switchByFlags sets enabled for the CNIs that the class chooses, and clears it for those that it overrides.
 func (e siteEdit) switchByFlags() {
+	e.noteLostOverride()
 	own := e.visits[0].own
 	var on, off []string
 	if own.Engine.Exists() || own.List.Exists() {
@@ -172,7 +184,7 @@ func (e siteEdit) switchByFlags() {
 	}
 	for _, v := range e.visits {
 		off = append(off, kubernetes.Without(v.before, v.after)...)
-		if _, replaces := kubernetes.Member(v.definition.Value, kubernetes.CNIsKey); v.inherits && v.node.Pillar.IsPartial() && (own.Engine.Exists() || replaces) {
+		if _, replaces := kubernetes.Member(v.definition.Value, kubernetes.CNIsKey); v.inheritsUnseen && (own.Engine.Exists() || replaces) {
 			off = append(off, kubernetes.Without(kubernetes.Keys().Member(kubernetes.EngineKey).Values, []string{kubernetes.NoEngine})...)
 		}
 		for _, key := range kubernetes.Keys().Members {
