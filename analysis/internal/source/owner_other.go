@@ -5,7 +5,7 @@ package source
 import "os"
 
 // keepOwner has nothing to do where a new file takes its rights from its folder.
-func keepOwner(*os.File, os.FileInfo) {}
+func keepOwner(string, os.FileInfo) {}
 
 // linkCount cannot tell, since a FileInfo does not have the number here.
 func linkCount(os.FileInfo) int { return 1 }

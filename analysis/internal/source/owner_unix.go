@@ -7,11 +7,11 @@ import (
 	"syscall"
 )
 
-func keepOwner(file *os.File, original os.FileInfo) {
+func keepOwner(path string, original os.FileInfo) {
 	if stat, ok := original.Sys().(*syscall.Stat_t); ok {
 		// Any member may give a file to a group, but only root to another user.
-		_ = file.Chown(-1, int(stat.Gid))
-		_ = file.Chown(int(stat.Uid), -1)
+		_ = os.Lchown(path, -1, int(stat.Gid))
+		_ = os.Lchown(path, int(stat.Uid), -1)
 	}
 }
 

@@ -94,7 +94,7 @@ func writeAll(ctx context.Context, rewrites []Rewrite, rename func(from, to stri
 
 func (f *stagedFile) stage() (err error) {
 	if f.before == nil {
-		err = os.MkdirAll(filepath.Dir(f.path), folderMode(f.model, f.path))
+		err = makeFolders(filepath.Dir(f.path), folderMode(f.model, f.path), filepath.Dir(f.model))
 	} else {
 		err = f.keepBackup()
 	}
@@ -102,6 +102,20 @@ func (f *stagedFile) stage() (err error) {
 		f.next, err = writeBeside(f.path, *f.after, f.model)
 	}
 	return err
+}
+
+// makeFolders is os.MkdirAll, and gives each new folder the owner of model if that exists.
+func makeFolders(dir string, mode fs.FileMode, model string) error {
+	if IsFolder(Disk{}, dir) || dir == filepath.Dir(dir) {
+		return nil
+	}
+	if err := cmp.Or(makeFolders(filepath.Dir(dir), mode, model), os.Mkdir(dir, mode)); err != nil {
+		return err
+	}
+	if info, err := os.Stat(model); err == nil {
+		keepOwner(dir, info)
+	}
+	return nil
 }
 
 // folderMode keeps a file that moves as private as the folders that it leaves.
@@ -237,7 +251,7 @@ func writeBeside(path, text, model string) (string, error) {
 	mode := os.FileMode(0o644)
 	if info, err := os.Stat(model); err == nil {
 		mode = info.Mode()
-		keepOwner(file, info)
+		keepOwner(file.Name(), info)
 	}
 	_, err = file.WriteString(text)
 	keepAttributes(file, model)
