@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"k8s-pillar-ls/analysis/internal/config"
 	"k8s-pillar-ls/analysis/internal/finding"
+	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/internal/suggest"
 )
 
@@ -24,6 +26,32 @@ func checkClassesExist(p *ModelPass) {
 		f.Severity, f.Subject = finding.Warning, slip.class
 		f.Affects(finding.NodeIDs(slip.nodes))
 		suggestClass(f, slip.class, slip.meant)
+	}
+	if p.Config.Kind == config.Pillars {
+		for _, file := range p.Files() {
+			checkIncludesInBranches(p, file)
+		}
+	}
+}
+
+// checkIncludesInBranches reports the missing pillars that only some machines get, and that so fail no node here.
+func checkIncludesInBranches(p *ModelPass, file *model.File) {
+	entity := file.Content().Entity
+	// A branch may be there to ask whether the pillar is.
+	if entity == nil || strings.Contains(file.Source().Text, "exists") {
+		return
+	}
+	for _, entry := range entity.Classes {
+		terms := entry.Terms
+		if terms == nil || !terms.IsDoubtful || terms.IsOptional || len(p.Matching(entry.Name))+len(p.Matching(terms.Also)) > 0 || p.Absence(entry.Name).IsAbsent {
+			continue
+		}
+		message := fmt.Sprintf("there is no pillar %s, so a machine that takes this branch gets an error in place of its pillar", entry.Name)
+		f := p.Report(entry.Element.Span(), message, "correct the name, or add "+p.Config.Relative(p.FileFor(entry.Name)))
+		f.Severity, f.Subject = finding.Warning, entry.Name
+		if nearest := nearestClass(p, entry.Name); nearest != "" {
+			suggestClass(f, entry.Name, nearest)
+		}
 	}
 }
 
