@@ -131,9 +131,9 @@ func (s *Snapshot) compare(ctx context.Context, earlier *revision.FS, name strin
 	if err != nil {
 		return nil, nil, fmt.Errorf("at %s: %w", name, err)
 	}
-	// Teams keep passwords in a class that git ignores. An ignored node file is merely generated.
+	// Teams keep passwords in a class that git does not get. An ignored node file is merely generated.
 	isPrivate := func(file *model.File) bool {
-		return file.Role == model.ClassFile && salt.FormulaOf(file.Name) == "" && earlier.IsPrivate(file.Path)
+		return file.Role == model.ClassFile && !salt.IsOfLibrary(file.Name) && earlier.IsPrivate(file.Path)
 	}
 	result, err := diff.Against(ctx, now.Resolution, then.Resolution, isPrivate)
 	if err != nil {

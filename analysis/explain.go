@@ -10,6 +10,7 @@ import (
 	"k8s-pillar-ls/analysis/internal/display"
 	"k8s-pillar-ls/analysis/internal/model"
 	"k8s-pillar-ls/analysis/internal/reclass"
+	"k8s-pillar-ls/analysis/internal/secret"
 	"k8s-pillar-ls/internal/suggest"
 )
 
@@ -63,14 +64,14 @@ type Value struct{ value reclass.Value }
 func (v Value) IsKnown() bool { return v.value.Exists() && !v.value.Kind().IsUnsure() }
 
 // Inline returns the value on one line of at most so many characters.
-func (v Value) Inline(limit int) string { return display.Inline(v.value, limit) }
+func (v Value) Inline(limit int) string { return display.Listing(v.value).Inline(v.value, limit) }
 
 // Block returns the value as YAML of at most so many lines.
-func (v Value) Block(lines int) string { return display.Block(v.value, lines) }
+func (v Value) Block(lines int) string { return display.Listing(v.value).Block(v.value, lines) }
 
 // MarshalJSON implements json.Marshaler.
 func (v Value) MarshalJSON() ([]byte, error) {
-	return display.AppendJSON(nil, v.value, display.Inside(v.value)), nil
+	return display.AppendJSON(nil, v.value, display.Listing(v.value)), nil
 }
 
 // Explain explains the value at a path, as it is written inside a reference. The error suggests what was meant.
@@ -170,7 +171,14 @@ func (x explainer) written(definition reclass.Definition) string {
 	if value := definition.Value; !value.Source().Exists() && (value.References() == nil && value.IsSecret() || value.IsSecretByKey()) {
 		return display.Inline(value, widest)
 	}
-	return display.Inside(definition.Value).WithoutKnown(display.Written(x.model, definition.Place, widest))
+	written := display.Written(x.model, definition.Place, widest)
+	if value := definition.Value; written != "" && value.Len() > 0 {
+		// A list or mapping in brackets would show what is hidden above it.
+		if listed := display.Listing(value).Inline(value, widest); strings.Contains(listed, secret.Mask) {
+			return listed
+		}
+	}
+	return written
 }
 
 func (x explainer) addSources(e *Explanation, value reclass.Value) {

@@ -50,6 +50,9 @@ func Inside(value reclass.Value) Secrecy {
 	return Secrecy{hidesSecrets: true, known: known}
 }
 
+// Listing is Inside for output that may be copied elsewhere. In a list or mapping it shows only plain text.
+func Listing(value reclass.Value) Secrecy { return Inside(value).ForNamed(value) }
+
 // ForNamed returns the secrecy of a listing for a value whose whole path the user has given. What is inside a list or a
 // mapping has not been named.
 func (s Secrecy) ForNamed(value reclass.Value) Secrecy {

@@ -1,7 +1,6 @@
 package display
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -113,11 +112,6 @@ func (s Secrecy) Key(name string) string {
 		return secret.Mask
 	}
 	return name
-}
-
-// WithoutKnown returns a text without the secrets from elsewhere.
-func (s Secrecy) WithoutKnown(text string) string {
-	return Without(text, slices.Sorted(maps.Keys(s.known)))
 }
 
 // Without returns a text with some words hidden.

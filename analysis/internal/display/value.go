@@ -27,9 +27,12 @@ func (s Secrecy) Inline(v reclass.Value, limit int) string {
 }
 
 // Block returns a value as YAML, with secrets hidden, in at most the given number of lines.
-func Block(v reclass.Value, lines int) string {
+func Block(v reclass.Value, lines int) string { return Inside(v).Block(v, lines) }
+
+// Block returns a value as YAML, in at most the given number of lines.
+func (s Secrecy) Block(v reclass.Value, lines int) string {
 	const widest = 200
-	w := yamlWriter{secrecy: Inside(v), limit: lines * widest * utf8.UTFMax}
+	w := yamlWriter{secrecy: s, limit: lines * widest * utf8.UTFMax}
 	w.block(v, 0, true)
 	all := strings.Split(strings.TrimSuffix(string(w.text), "\n"), "\n")
 	if len(all) > lines {

@@ -67,10 +67,26 @@ func checkScalar(p *FilePass, steps []yamldoc.Step) {
 		return
 	}
 	message := fmt.Sprintf("YAML reads %s as %s, so nodes get %s", written, reading, value.Text)
-	if hidden {
+	if hidden || !trailingZero.MatchString(written) && mayFeedSecret(p, steps) {
 		message = fmt.Sprintf("YAML reads this as %s, so nodes get other digits than are written", reading)
 	}
 	reportQuotable(p.pass, value, message)
+}
+
+// mayFeedSecret reports whether an alias or a reference may make a password of a value.
+func mayFeedSecret(p *FilePass, steps []yamldoc.Step) bool {
+	// The reference may be in any file.
+	p.isVolatile = true
+	var path []string
+	for _, step := range steps {
+		if step.Value.Anchor() != "" {
+			return true
+		}
+		if step.Key != nil && step.Value != p.Parameters() {
+			path = append(path, p.Options.KeyName(step.Key))
+		}
+	}
+	return p.run.IsSourceOfSecret(path)
 }
 
 var spaceThatMatters = regexp.MustCompile(`(?m)^(?:[ -]*|[ -]*[\w~=.-]+:)(` + yamldoc.NoBreakSpace + `+)`)

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"k8s-pillar-ls/analysis/internal/reclass"
+	"k8s-pillar-ls/analysis/internal/secret"
 	"k8s-pillar-ls/analysis/internal/source"
 	"k8s-pillar-ls/analysis/internal/yamldoc"
 )
@@ -67,6 +68,9 @@ func (f *File) Content() *Content {
 	return f.content.Load()
 }
 
+// IsEncrypted reports whether git holds the file through a filter, under any of its names.
+func (f *File) IsEncrypted() bool { return f.isEncrypted }
+
 // Source returns the file's text.
 func (f *File) Source() *source.File { return f.Content().Doc.File }
 
@@ -90,7 +94,7 @@ func (f *File) read() *Content {
 	m := f.model
 	text, err := m.FS.ReadFile(f.Path)
 	file := source.NewFile(f.Path, text)
-	file.IsSecret = f.isEncrypted
+	file.IsSecret = f.isEncrypted || secret.IsFile(f.Relative)
 	content := &Content{unreadable: err != nil}
 	content.Reading = m.Dialect.Read(Text{File: file, Name: f.Name, Role: f.Role, Settings: m.Config, fsys: m.FS, Import: func(path string) *source.File {
 		return content.importFrom(m, path)
@@ -123,7 +127,7 @@ func (m *Model) imported(path, text string) *source.File {
 		return nil
 	}
 	file := source.NewFile(path, text)
-	file.IsSecret = m.isEncrypted()(path)
+	file.IsSecret = m.isEncrypted()(path) || secret.IsFile(m.Config.Relative(path))
 	return file
 }
 

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"sync"
 
 	"k8s-pillar-ls/analysis/internal/config"
 	"k8s-pillar-ls/analysis/internal/jinja"
@@ -24,11 +25,13 @@ type Surroundings struct {
 	model *Model
 	// templates are the paths of the states, pillars and Jinja files.
 	roots, templates []string
+	texts            func() []*source.File
 }
 
 // Surroundings searches the disk anew at each call.
 func (m *Model) Surroundings() *Surroundings {
 	s := &Surroundings{model: m}
+	s.texts = sync.OnceValue(s.readTemplates)
 	top := m.Config.Root
 	// The states lie beside a folder of that name.
 	if config.HoldsPillarRoots(top) {
@@ -51,7 +54,7 @@ func (m *Model) Surroundings() *Surroundings {
 				s.Links = append(s.Links, filepath.Join(dir, name))
 			case child.IsDir() && !config.SearchSkips(name):
 				folders = append(folders, filepath.Join(dir, name))
-			case !child.IsDir() && (amongStates[dir] || templatedBy(name) != ""):
+			case !child.IsDir() && (amongStates[dir] || isTemplateName(name)):
 				s.templates = append(s.templates, filepath.Join(dir, name))
 			}
 		}
@@ -59,13 +62,20 @@ func (m *Model) Surroundings() *Surroundings {
 	return s
 }
 
-// Templates returns the states and Jinja files that the model neither reads as its own nor excludes.
-func (s *Surroundings) Templates() (texts []*source.File) {
+// isTemplateName is true of Jinja, and of the Jsonnet that Kapitan compiles.
+func isTemplateName(name string) bool {
+	return templatedBy(name) != "" || slices.Contains([]string{".jsonnet", ".libsonnet", ".libjsonnet"}, filepath.Ext(name))
+}
+
+// Templates returns the states and templates that the model neither reads as its own nor excludes.
+func (s *Surroundings) Templates() []*source.File { return slices.Clone(s.texts()) }
+
+func (s *Surroundings) readTemplates() (texts []*source.File) {
 	for _, path := range s.templates {
 		file := s.model.File(path)
 		if (file == nil || file.Content().Entity == nil) && !s.model.Config.Excludes(path) {
 			text, _ := s.model.FS.ReadFile(path) // Salt could not read it either
-			if config.IsPillarName(path) || templatedBy(path) != "" || jinja.HasTag(text) {
+			if config.IsPillarName(path) || isTemplateName(path) || jinja.HasTag(text) {
 				texts = append(texts, source.NewFile(path, text))
 			}
 		}
@@ -84,6 +94,26 @@ var classSection = regexp.MustCompile(`(?m)^\x{FEFF}?(?:parameters|classes):`)
 func HasClassSection(text string) bool { return classSection.MatchString(text) }
 
 var listedName = regexp.MustCompile(`(?m)(?:^[ \t]*- +|[\[,] *)["']?([\w.-]+)`)
+
+var (
+	lineAboutClasses = regexp.MustCompile(`(?m)^[^#\n]*\bclasses\b.*`)
+	askedName        = regexp.MustCompile(`(?:["']|classes:)([\w.-]+)`)
+)
+
+// RequireUnasked fails if a template tests whether a node has one of some classes.
+func (s *Surroundings) RequireUnasked(classes ...string) error {
+	for _, text := range s.Templates() {
+		for _, line := range lineAboutClasses.FindAllStringIndex(text.Text, -1) {
+			for _, match := range askedName.FindAllStringSubmatch(text.Text[line[0]:line[1]], -1) {
+				if slices.Contains(classes, match[1]) {
+					return fmt.Errorf("the template at %s asks for %s by that name; change that first, or exclude the file in the config",
+						s.model.Config.Place(text.Span(line[0], line[1])), match[1])
+				}
+			}
+		}
+	}
+	return nil
+}
 
 // RequireUnlisted fails if the template of a class or a node lists one of some classes.
 func (s *Surroundings) RequireUnlisted(classes ...string) error {

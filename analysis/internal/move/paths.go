@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s-pillar-ls/analysis/internal/diff/revision"
 	"k8s-pillar-ls/analysis/internal/model"
 )
 
@@ -24,18 +25,22 @@ func (m *mover) requireNothingLeftBehind() error {
 	around := m.Surroundings()
 	return cmp.Or(
 		m.requireIgnoredAlike(),
-		m.requireNoPathInValues(),
+		m.requireNoPathInTexts(around),
 		m.requireNoLinkTo(around),
 		around.RequireUnlisted(renamed...),
+		around.RequireUnasked(renamed...),
 		around.RequireUnshared(m.plan.Rewrites),
 	)
 }
 
 // requireIgnoredAlike keeps a move from handing a private file to git, and from taking one away from it.
 func (m *mover) requireIgnoredAlike() error {
+	// Only git knows the user's own list, which is outside the checkout.
+	ignored := revision.Ignored(m.Config.Root, slices.Concat(slices.Collect(maps.Keys(m.targets)), slices.Collect(maps.Values(m.targets))))
+	ignores := func(path string) bool { return ignored[path] || m.GitIgnoresFile(path) }
 	for _, path := range slices.Sorted(maps.Keys(m.targets)) {
 		from, to := m.Config.Relative(path), m.Config.Relative(m.targets[path])
-		switch wasIgnored, isIgnored := m.GitIgnoresFile(path), m.GitIgnoresFile(m.targets[path]); {
+		switch wasIgnored, isIgnored := ignores(path), ignores(m.targets[path]); {
 		case wasIgnored && !isIgnored:
 			return fmt.Errorf("git ignores %s, and would commit %s; add the new path to .gitignore first", from, to)
 		case isIgnored && !wasIgnored:
@@ -45,9 +50,9 @@ func (m *mover) requireIgnoredAlike() error {
 	return nil
 }
 
-// requireNoPathInValues refuses while a value names a moving file by its path, as Kapitan's input_paths do.
+// requireNoPathInTexts refuses while a value or a template names a moving file by its path, as Kapitan's input_paths do.
 // For a file that is no class, its folder's path counts too.
-func (m *mover) requireNoPathInValues() error {
+func (m *mover) requireNoPathInTexts(around *model.Surroundings) error {
 	paths := map[string]bool{}
 	add := func(path string) {
 		relative, _ := filepath.Rel(filepath.Dir(m.ClassFolder()), path) // it is below the classes
@@ -61,8 +66,11 @@ func (m *mover) requireNoPathInValues() error {
 	}
 	sorted := slices.Sorted(maps.Keys(paths))
 	start := filepath.Base(m.ClassFolder()) + "/"
+	texts := around.Templates()
 	for _, file := range m.Files() {
-		text := file.Source()
+		texts = append(texts, file.Source())
+	}
+	for _, text := range texts {
 		if !strings.Contains(text.Text, start) {
 			continue
 		}

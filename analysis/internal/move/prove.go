@@ -73,7 +73,8 @@ func (m *mover) requireMasters(pairs []model.NodePair) error {
 func (m *mover) requireStillEncrypted(after *model.Resolution) error {
 	wasEncrypted, isEncrypted := m.EncryptedIn(m.ClassFolder()), after.EncryptedIn(m.ClassFolder())
 	for _, rewrite := range m.plan.Rewrites {
-		if (rewrite.File.IsSecret || wasEncrypted(rewrite.File.Path)) && !isEncrypted(rewrite.Target()) {
+		file := m.File(rewrite.File.Path)
+		if (file != nil && file.IsEncrypted() || wasEncrypted(rewrite.File.Path)) && !isEncrypted(rewrite.Target()) {
 			return fmt.Errorf("git keeps %s encrypted, and would commit %s in the clear; add the new path to .gitattributes first",
 				m.Config.Relative(rewrite.File.Path), m.Config.Relative(rewrite.Target()))
 		}

@@ -145,6 +145,14 @@ func IsNamedIn(text string) bool {
 // IsKey reports whether a key's name alone makes whatever it holds secret.
 func IsKey(name string) bool { return clueOf(name) == surelySecret }
 
+var fileOfSecrets = regexp.MustCompile(`(?i)(?:^|[/_.-])(?:secrets|passwords|credentials)(?:/|\.\w+$)`)
+
+// IsFile reports whether the name of a file or of its folder says that it holds secrets. path has slashes.
+func IsFile(path string) bool {
+	mayBe := func(stem string) bool { return strings.Contains(path, stem) }
+	return slices.ContainsFunc([]string{"ecrets", "asswords", "redentials"}, mayBe) && fileOfSecrets.MatchString(path)
+}
+
 // IsPath reports whether a path of keys leads into a secret, whatever is at its end.
 func IsPath(path []string) bool {
 	for i, name := range path {

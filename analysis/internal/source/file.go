@@ -16,7 +16,7 @@ type File struct {
 	// Path is absolute, in the operating system's spelling.
 	Path string
 	Text string
-	// IsSecret is set for a file that git keeps encrypted, so that every value in it is secret.
+	// IsSecret is set for a file that git keeps encrypted or that is named for secrets. Every value in it is secret.
 	IsSecret bool
 
 	indexLines sync.Once

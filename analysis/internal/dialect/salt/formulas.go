@@ -57,6 +57,12 @@ func (Dialect) Absence(m *model.Model, class string) reclass.Absence {
 // AbsenceGoesByNames implements model.Dialect.
 func (Dialect) AbsenceGoesByNames() bool { return true }
 
+// IsOfLibrary reports whether a class is in one of the two trees that teams install rather than write.
+func IsOfLibrary(class string) bool {
+	top, _ := model.TopNames(class)
+	return top == serviceTree || top == systemTree
+}
+
 // FormulaOf returns the formula that a service class belongs to, or "" for any other class.
 func FormulaOf(class string) string {
 	rest, isService := strings.CutPrefix(class, serviceTree+".")

@@ -97,7 +97,7 @@ func (s printedSecrets) holdOneOf(text string) bool {
 	// A shorter one is part of many a harmless text.
 	const shortestPart = 4
 	for known := range s.texts {
-		if known == text && text != "" || len(known) >= shortestPart && strings.Contains(text, known) {
+		if known == text && text != "" || len(known) >= shortestPart && strings.Contains(strings.ToLower(text), strings.ToLower(known)) {
 			return true
 		}
 	}

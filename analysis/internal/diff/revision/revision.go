@@ -183,8 +183,13 @@ func (f *FS) real(path string) string {
 	return path
 }
 
-// IsPrivate reports whether git is told to ignore a file that is no part of an installed library or formula.
+// IsPrivate reports whether a file is kept out of git: it is ignored and no part of an installed library or formula, or
+// a link leads to it outside any repository.
 func (f *FS) IsPrivate(path string) bool {
+	target, entry, _ := f.find(path, 0) // a file that is new is not private
+	if entry == nil && !source.Within(f.top, target) {
+		return source.RepositoryOf(f.disk, filepath.Dir(target)) == ""
+	}
 	rest, isInside := strings.CutPrefix(f.real(path), f.top)
 	at := f.tree
 	for name := range strings.FieldsFuncSeq(rest, func(r rune) bool { return r == filepath.Separator }) {
