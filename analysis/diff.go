@@ -135,7 +135,7 @@ func (s *Snapshot) compare(ctx context.Context, earlier *revision.FS, name strin
 	isPrivate := func(file *model.File) bool {
 		return file.Role == model.ClassFile && !salt.IsOfLibrary(file.Name) && earlier.IsPrivate(file.Path)
 	}
-	result, err := diff.Against(ctx, now.Resolution, then.Resolution, isPrivate)
+	result, err := diff.Against(ctx, now.Resolution, then.Resolution, diff.SecretClues{IsPrivate: isPrivate, Keys: s.schemas().Root()})
 	if err != nil {
 		return nil, nil, err
 	}

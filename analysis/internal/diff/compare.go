@@ -85,8 +85,7 @@ func (r *Result) BreaksNodes() bool {
 func (c Change) BreaksNode() bool { return c.NewFailure != "" && c.OldFailure == "" }
 
 // Against compares the machines of a model with those of an earlier version. It fails only when ctx ends.
-// Each value of a file for which isPrivate holds is a secret.
-func Against(ctx context.Context, current, earlier *model.Resolution, isPrivate func(*model.File) bool) (*Result, error) {
+func Against(ctx context.Context, current, earlier *model.Resolution, clues SecretClues) (*Result, error) {
 	c := comparison{earlier.Model, current.Model, new(sync.Map), hiddenEdits(earlier, current), changedTargets(earlier, current)}
 	result := &Result{oldNodes: earlier.Machines, Delimiter: current.Config.Reclass.Delimiter}
 	for _, sides := range parallel.Map(ctx, model.Pair(earlier.Machines, current.Machines), c.changesAndSwitches) {
@@ -103,7 +102,7 @@ func Against(ctx context.Context, current, earlier *model.Resolution, isPrivate 
 		}
 	}
 	result.Compared = len(current.Machines) - result.StillFailing
-	result.Secrecy = c.secrecyFor(result.Nodes, isPrivate)
+	result.Secrecy = c.secrecyFor(result.Nodes, clues)
 	return result, ctx.Err()
 }
 

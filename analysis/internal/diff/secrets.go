@@ -8,7 +8,16 @@ import (
 	"k8s-pillar-ls/analysis/internal/reclass"
 	"k8s-pillar-ls/analysis/internal/secret"
 	"k8s-pillar-ls/analysis/internal/yamldoc"
+	"k8s-pillar-ls/schema"
 )
+
+// SecretClues tell of the secrets that the model's own text does not give away.
+type SecretClues struct {
+	// IsPrivate holds for a file whose values are all secret.
+	IsPrivate func(*model.File) bool
+	// Keys knows where templates print each key.
+	Keys *schema.Key
+}
 
 // A secretSearch finds the texts that are secret somewhere in either version, and so are hidden under any key.
 type secretSearch struct {
@@ -33,16 +42,19 @@ type followedReference struct {
 	reference *reclass.Reference
 }
 
-func (c comparison) secrecyFor(nodes []NodeChanges, isPrivate func(*model.File) bool) display.Secrecy {
+func (c comparison) secrecyFor(nodes []NodeChanges, clues SecretClues) display.Secrecy {
 	s := secretSearch{texts: map[string]bool{}, written: map[string][]writtenValue{}, followed: map[followedReference]bool{}}
 	for _, node := range nodes {
 		for _, change := range node.Changes {
 			s.addChanged(change.Before)
 			s.addChanged(change.After)
+			key := clues.Keys.At(change.Path...)
+			s.addPrinted(key, change.Before)
+			s.addPrinted(key, change.After)
 		}
 	}
 	for _, file := range c.after.Files() {
-		s.addFile(file.Content(), isPrivate(file))
+		s.addFile(file.Content(), clues.IsPrivate(file))
 	}
 	for _, file := range c.before.Files() {
 		if file != c.after.File(file.Path) {
@@ -115,6 +127,19 @@ func (s *secretSearch) addWritten(value writtenValue) {
 		if start, end := reference.Offsets(); end-start == len(value.Text) {
 			s.sources = append(s.sources, joinPath(reference.Path))
 		}
+	}
+}
+
+// addPrinted takes the texts in a value that a template prints as a secret. key may be nil.
+func (s *secretSearch) addPrinted(key *schema.Key, value reclass.Value) {
+	if key == nil {
+		return
+	}
+	for item := range value.Items() {
+		s.addPrinted(key.At(item.Name()), item)
+	}
+	if value.Kind().IsScalar() && display.IsPrintedAsSecret(key, value.Text()) {
+		s.add(value.Name(), value.Kind(), value.Text())
 	}
 }
 

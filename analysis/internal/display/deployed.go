@@ -11,6 +11,7 @@ import (
 	"k8s-pillar-ls/analysis/internal/jinja"
 	"k8s-pillar-ls/analysis/internal/reclass"
 	"k8s-pillar-ls/analysis/internal/secret"
+	"k8s-pillar-ls/schema"
 )
 
 // A Masker hides values in what the formulas make of one node. A template's own text is shown unless git keeps it encrypted.
@@ -152,6 +153,15 @@ func (m *Masker) hides(before, piece, after string, origin *jinja.Path) bool {
 		return true
 	}
 	return m.holdsSecret(piece) || !isCopy && (isCutFrom(m.freeTexts, piece) || isCutFrom(m.secrets, piece)) || m.isUnfit(piece)
+}
+
+// IsPrintedAsSecret reports whether a template prints a key's text right after a name such as password.
+func IsPrintedAsSecret(key *schema.Key, text string) bool {
+	return slices.ContainsFunc(key.Uses, func(use schema.Use) bool {
+		before := use.Text[strings.LastIndexByte(use.Text[:use.Start], '\n')+1 : use.Start]
+		name := label.FindStringSubmatch(before)
+		return name != nil && secret.IsEntry(name[1], text)
+	})
 }
 
 func (m *Masker) holdsSecret(piece string) bool {
