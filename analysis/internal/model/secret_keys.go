@@ -1,6 +1,7 @@
 package model
 
 import (
+	"context"
 	"regexp"
 	"slices"
 
@@ -8,6 +9,7 @@ import (
 	"k8s-pillar-ls/analysis/internal/secret"
 	"k8s-pillar-ls/analysis/internal/source"
 	"k8s-pillar-ls/analysis/internal/yamldoc"
+	"k8s-pillar-ls/internal/parallel"
 )
 
 // A key may be a secret itself: a token that leads to its user, or the rest of a password that a comma has cut.
@@ -32,8 +34,23 @@ func (m *Model) SecretKeysAt(span source.Span) (names []string) {
 }
 
 func (m *Model) findSecretKeys() map[string]bool {
+	const filesAtOnce = 512
+	shares := parallel.Map(context.Background(), slices.Collect(slices.Chunk(m.files, filesAtOnce)), keyNamesIn)
+	secretKeys := map[string]bool{}
+	for _, share := range shares {
+		for name := range share.covered {
+			secretKeys[name] = !slices.ContainsFunc(shares, func(other keyNames) bool { return other.open[name] })
+		}
+	}
+	return secretKeys
+}
+
+// keyNames holds the names that some files have where secrets stand, and those that they have in the open.
+type keyNames struct{ covered, open map[string]bool }
+
+func keyNamesIn(files []*File) keyNames {
 	covered, open := map[string]bool{}, map[string]bool{}
-	for _, file := range m.files {
+	for _, file := range files {
 		content := file.Content()
 		content.Parameters().Walk(func(steps []yamldoc.Step) {
 			if key := steps[len(steps)-1].Key; endsInCoveredKey(steps) {
@@ -51,10 +68,7 @@ func (m *Model) findSecretKeys() map[string]bool {
 			}
 		}
 	}
-	for name := range covered {
-		covered[name] = !open[name]
-	}
-	return covered
+	return keyNames{covered, open}
 }
 
 // settingName matches what people name a setting, and no generator makes.

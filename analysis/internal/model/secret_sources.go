@@ -1,12 +1,14 @@
 package model
 
 import (
+	"context"
 	"slices"
 	"strings"
 
 	"k8s-pillar-ls/analysis/internal/reclass"
 	"k8s-pillar-ls/analysis/internal/secret"
 	"k8s-pillar-ls/analysis/internal/yamldoc"
+	"k8s-pillar-ls/internal/parallel"
 )
 
 // IsSourceOfSecret reports whether any file makes a secret from the parameter at a path.
@@ -17,26 +19,34 @@ func (m *Model) IsSourceOfSecret(path []string) bool {
 
 func (m *Model) findSecretSources() map[string]bool {
 	sources := map[string]bool{}
-	for _, file := range m.files {
-		entity := file.Content().Entity
-		if entity == nil {
-			continue
-		}
-		for _, reference := range entity.References {
-			if reference.IsWholeSecret() {
-				sources[strings.Join(reference.Path, "\x00")] = true
-			}
-		}
-		if text := file.Source().Text; strings.Contains(text, "value:") || strings.Contains(text, " &") {
-			addUnnamedSecrets(sources, file.Content())
+	// For some commands this is the first look at most files.
+	for _, paths := range parallel.Map(context.Background(), m.files, secretSourcesIn) {
+		for _, path := range paths {
+			sources[path] = true
 		}
 	}
 	return sources
 }
 
-// addUnnamedSecrets takes the path of each anchor that a secret copies, and of each value beside a secret's name,
+func secretSourcesIn(file *File) (paths []string) {
+	entity := file.Content().Entity
+	if entity == nil {
+		return nil
+	}
+	for _, reference := range entity.References {
+		if reference.IsWholeSecret() {
+			paths = append(paths, strings.Join(reference.Path, "\x00"))
+		}
+	}
+	if text := file.Source().Text; strings.Contains(text, "value:") || strings.Contains(text, " &") {
+		paths = append(paths, unnamedSecretsIn(file.Content())...)
+	}
+	return paths
+}
+
+// unnamedSecretsIn returns the path of each anchor that a secret copies, and of each value beside a secret's name,
 // since another file may override that alone.
-func addUnnamedSecrets(sources map[string]bool, content *Content) {
+func unnamedSecretsIn(content *Content) (paths []string) {
 	anchors := map[*yamldoc.Element]string{}
 	content.Parameters().Walk(func(steps []yamldoc.Step) {
 		last := steps[len(steps)-1]
@@ -51,12 +61,13 @@ func addUnnamedSecrets(sources map[string]bool, content *Content) {
 			return
 		}
 		if isAlias {
-			sources[anchors[last.Value.Target()]] = true
+			paths = append(paths, anchors[last.Value.Target()])
 		}
 		if isLabelled {
-			sources[joinedPath(content, steps)] = true
+			paths = append(paths, joinedPath(content, steps))
 		}
 	})
+	return paths
 }
 
 // joinedPath returns "" for a place in a list, which no path names.
