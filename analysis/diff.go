@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"k8s-pillar-ls/analysis/internal/baseline"
 	"k8s-pillar-ls/analysis/internal/dialect/salt"
@@ -131,9 +132,9 @@ func (s *Snapshot) compare(ctx context.Context, earlier *revision.FS, name strin
 	if err != nil {
 		return nil, nil, fmt.Errorf("at %s: %w", name, err)
 	}
-	// Teams keep passwords in a class that git does not get. An ignored node file is merely generated.
+	// Teams keep passwords in a file that git does not get.
 	isPrivate := func(file *model.File) bool {
-		return file.Role == model.ClassFile && !salt.IsOfLibrary(file.Name) && earlier.IsPrivate(file.Path)
+		return !salt.IsInstalledOrGenerated(file) && (earlier.IsPrivate(file.Path) || slices.ContainsFunc(file.Content().Imports(), earlier.IsPrivate))
 	}
 	result, err := diff.Against(ctx, now.Resolution, then.Resolution, diff.SecretClues{IsPrivate: isPrivate, Keys: s.schemas().Root()})
 	if err != nil {

@@ -26,6 +26,8 @@ type secretSearch struct {
 	written map[string][]writtenValue
 	// sources holds the paths that a secret is copied from.
 	sources []string
+	// private holds the paths of the files whose values are all secret.
+	private map[string]bool
 	// followed holds the references that have been followed on each pillar.
 	followed map[followedReference]bool
 }
@@ -44,6 +46,12 @@ type followedReference struct {
 
 func (c comparison) secrecyFor(nodes []NodeChanges, clues SecretClues) display.Secrecy {
 	s := secretSearch{texts: map[string]bool{}, written: map[string][]writtenValue{}, followed: map[followedReference]bool{}}
+	s.private = map[string]bool{}
+	for _, file := range c.after.Files() {
+		if clues.IsPrivate(file) {
+			s.private[file.Path] = true
+		}
+	}
 	for _, node := range nodes {
 		for _, change := range node.Changes {
 			s.addChanged(change.Before)
@@ -54,7 +62,7 @@ func (c comparison) secrecyFor(nodes []NodeChanges, clues SecretClues) display.S
 		}
 	}
 	for _, file := range c.after.Files() {
-		s.addFile(file.Content(), clues.IsPrivate(file))
+		s.addFile(file.Content(), s.private[file.Path])
 	}
 	for _, file := range c.before.Files() {
 		if file != c.after.File(file.Path) {
@@ -143,12 +151,38 @@ func (s *secretSearch) addPrinted(key *schema.Key, value reclass.Value) {
 	}
 }
 
+// drawsOnPrivate reports whether a value is built from a secret in a private file.
+func (s *secretSearch) drawsOnPrivate(value reclass.Value, seen map[*reclass.Reference]bool) bool {
+	for _, reference := range value.References() {
+		if seen[reference] {
+			continue
+		}
+		seen[reference] = true
+		_, target := value.Pillar().Follow(reference)
+		if !target.Exists() {
+			continue
+		}
+		file := target.Written().Span().File
+		isPrivate := file != nil && s.private[file.Path] && display.IsTelling(target.Name(), target.Kind(), target.Text())
+		if isPrivate || s.drawsOnPrivate(target, seen) {
+			return true
+		}
+	}
+	return false
+}
+
 // addChanged takes the secrets in a value, and the values with harmless names that they are made from.
 func (s *secretSearch) addChanged(value reclass.Value) {
 	for item := range value.Items() {
 		s.addChanged(item)
 	}
-	if !value.Kind().IsScalar() || !value.IsSecretByKey() {
+	if !value.Kind().IsScalar() {
+		return
+	}
+	if len(s.private) > 0 && s.drawsOnPrivate(value, map[*reclass.Reference]bool{}) {
+		s.add(value.Name(), value.Kind(), value.Text())
+	}
+	if !value.IsSecretByKey() {
 		return
 	}
 	s.add(value.Name(), value.Kind(), value.Text())

@@ -144,23 +144,26 @@ func (m *Masker) hides(before, piece, after string, origin *jinja.Path) bool {
 		}
 		isCopy = value.Text() == piece
 	}
-	const longestLabel = 100
-	before = before[max(len(before)-longestLabel, 0):]
-	if secret.AwaitsPassword(before) && strings.HasSuffix(before, " -p") || login.MatchString(before) && strings.HasPrefix(after, "@") {
-		return true
-	}
-	if name := label.FindStringSubmatch(before); name != nil && secret.IsEntry(name[1], piece) {
-		return true
-	}
-	return m.holdsSecret(piece) || !isCopy && (isCutFrom(m.freeTexts, piece) || isCutFrom(m.secrets, piece)) || m.isUnfit(piece)
+	return standsAsSecret(before, piece, after) || m.holdsSecret(piece) || !isCopy && (isCutFrom(m.freeTexts, piece) || isCutFrom(m.secrets, piece)) || m.isUnfit(piece)
 }
 
-// IsPrintedAsSecret reports whether a template prints a key's text right after a name such as password.
+// standsAsSecret judges a printed piece by what stands around it on its line.
+func standsAsSecret(before, piece, after string) bool {
+	const longestLabel = 100
+	before = before[max(len(before)-longestLabel, 0):]
+	followsFlag := secret.AwaitsPassword(before) && strings.HasSuffix(strings.TrimRight(before, ` "'`), " -p")
+	if followsFlag || login.MatchString(before) && strings.HasPrefix(after, "@") {
+		return true
+	}
+	name := label.FindStringSubmatch(before)
+	return name != nil && secret.IsEntry(name[1], piece)
+}
+
+// IsPrintedAsSecret reports whether a template prints a key's text where a password stands.
 func IsPrintedAsSecret(key *schema.Key, text string) bool {
 	return slices.ContainsFunc(key.Uses, func(use schema.Use) bool {
 		before := use.Text[strings.LastIndexByte(use.Text[:use.Start], '\n')+1 : use.Start]
-		name := label.FindStringSubmatch(before)
-		return name != nil && secret.IsEntry(name[1], text)
+		return standsAsSecret(before, text, use.Text[use.End:])
 	})
 }
 

@@ -110,6 +110,8 @@ func (r renaming) run(ctx context.Context) ([]source.Rewrite, error) {
 	})
 }
 
+var takesAllParameters = regexp.MustCompile(`\b` + salt.Param + model.WholeMapping)
+
 // requireNoOutsideUse refuses while a template of the repository names the parameter, or another model has a file.
 func (r renaming) requireNoOutsideUse(rewrites []source.Rewrite) error {
 	around := r.Surroundings()
@@ -118,6 +120,11 @@ func (r renaming) requireNoOutsideUse(rewrites []source.Rewrite) error {
 	for _, text := range around.Templates() {
 		if at := mention.FindStringIndex(text.Text); at != nil {
 			return fmt.Errorf("the template at %s reads it by that name", r.Config.Place(text.Span(at[0], at[1])))
+		}
+		if takesAllParameters.MatchString(text.Text) {
+			if at := model.FirstLookUp(text, r.old); at.File != nil {
+				return fmt.Errorf("the template at %s may read it by that name", r.Config.Place(at))
+			}
 		}
 		if !model.IsClassTemplate(text) || !strings.Contains(text.Text, salt.Param+":") {
 			continue

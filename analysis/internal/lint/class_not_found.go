@@ -3,6 +3,7 @@ package lint
 import (
 	"fmt"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -34,17 +35,22 @@ func checkClassesExist(p *ModelPass) {
 	}
 }
 
+// testOfExistence matches a statement that may be there to ask whether a pillar is.
+var testOfExistence = regexp.MustCompile(`\{%[^%]*exists`)
+
 // checkIncludesInBranches reports the missing pillars that only some machines get, and that so fail no node here.
 func checkIncludesInBranches(p *ModelPass, file *model.File) {
 	entity := file.Content().Entity
-	// A branch may be there to ask whether the pillar is.
-	if entity == nil || strings.Contains(file.Source().Text, "exists") {
+	if entity == nil {
 		return
 	}
 	for _, entry := range entity.Classes {
 		terms := entry.Terms
 		if terms == nil || !terms.IsDoubtful || terms.IsOptional || len(p.Matching(entry.Name))+len(p.Matching(terms.Also)) > 0 || p.Absence(entry.Name).IsAbsent {
 			continue
+		}
+		if testOfExistence.MatchString(file.Source().Text) {
+			return
 		}
 		message := fmt.Sprintf("there is no pillar %s, so a machine that takes this branch gets an error in place of its pillar", entry.Name)
 		f := p.Report(entry.Element.Span(), message, "correct the name, or add "+p.Config.Relative(p.FileFor(entry.Name)))

@@ -108,6 +108,16 @@ func (f *File) read() *Content {
 	return content
 }
 
+// Imports returns the paths of the other files that have had a part in the reading.
+func (c *Content) Imports() (paths []string) {
+	for path, text := range c.imports {
+		if text != nil {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
 func (c *Content) importFrom(m *Model, path string) *source.File {
 	if c.imports == nil {
 		c.imports = map[string]*string{}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"k8s-pillar-ls/analysis/internal/config"
@@ -24,8 +25,8 @@ type Surroundings struct {
 
 	model *Model
 	// templates are the paths of the states, pillars and Jinja files.
-	roots, templates []string
-	texts            func() []*source.File
+	roots, templates, scripts []string
+	texts                     func() []*source.File
 }
 
 // Surroundings searches the disk anew at each call.
@@ -57,6 +58,9 @@ func (m *Model) Surroundings() *Surroundings {
 			case !child.IsDir() && (amongStates[dir] || isTemplateName(name)):
 				s.templates = append(s.templates, filepath.Join(dir, name))
 			}
+			if child.Type().IsRegular() && isScriptName(child.Name()) {
+				s.scripts = append(s.scripts, filepath.Join(dir, child.Name()))
+			}
 		}
 	}
 	return s
@@ -83,6 +87,30 @@ func (s *Surroundings) readTemplates() (texts []*source.File) {
 	return texts
 }
 
+// Scripts returns the scripts and pipelines that the model does not exclude.
+func (s *Surroundings) Scripts() (texts []*source.File) {
+	for _, path := range slices.DeleteFunc(slices.Clone(s.scripts), s.model.Config.Excludes) {
+		text, _ := s.model.FS.ReadFile(path) // nobody could run it either
+		texts = append(texts, source.NewFile(path, text))
+	}
+	return texts
+}
+
+func isScriptName(name string) bool {
+	return slices.Contains([]string{".sh", ".bash", ".groovy", ".py"}, filepath.Ext(name)) || strings.HasPrefix(name, "Jenkinsfile") || name == "Makefile"
+}
+
+// WholeMapping matches what follows a key whose value a template takes as a whole, to look into it later.
+const WholeMapping = `["']?\]?\s*(?:[,)|]|-?%\})`
+
+// FirstLookUp returns where a template first looks up a name in any mapping, or a zero span.
+func FirstLookUp(text *source.File, name string) source.Span {
+	if at := regexp.MustCompile(`[."']` + regexp.QuoteMeta(name) + `(?:[^\w-]|$)`).FindStringIndex(text.Text); at != nil {
+		return text.Span(at[0], at[1])
+	}
+	return source.Span{}
+}
+
 // IsClassTemplate reports whether a class or a node file is written from a text, as init.yml is from init.yml.j2.
 func IsClassTemplate(text *source.File) bool {
 	return reclass.HasModelExtension(templatedBy(text.Path)) && HasClassSection(text.Text)
@@ -96,19 +124,23 @@ func HasClassSection(text string) bool { return classSection.MatchString(text) }
 var listedName = regexp.MustCompile(`(?m)(?:^[ \t]*- +|[\[,] *)["']?([\w.-]+)`)
 
 var (
-	lineAboutClasses = regexp.MustCompile(`(?m)^[^#\n]*\bclasses\b.*`)
-	askedName        = regexp.MustCompile(`(?:["']|classes:)([\w.-]+)`)
+	readsClasses = regexp.MustCompile(`[.:"']classes\b`)
+	askedName    = regexp.MustCompile(`(?:["']|:classes:)([\w.*-]+)`)
 )
 
 // RequireUnasked fails if a template tests whether a node has one of some classes.
 func (s *Surroundings) RequireUnasked(classes ...string) error {
 	for _, text := range s.Templates() {
-		for _, line := range lineAboutClasses.FindAllStringIndex(text.Text, -1) {
-			for _, match := range askedName.FindAllStringSubmatch(text.Text[line[0]:line[1]], -1) {
-				if slices.Contains(classes, match[1]) {
-					return fmt.Errorf("the template at %s asks for %s by that name; change that first, or exclude the file in the config",
-						s.model.Config.Place(text.Span(line[0], line[1])), match[1])
-				}
+		if !readsClasses.MatchString(text.Text) {
+			continue
+		}
+		for _, at := range askedName.FindAllStringSubmatchIndex(text.Text, -1) {
+			name := text.Span(at[2], at[3])
+			isTarget := text.Text[at[0]] == ':'
+			isAsked := func(class string) bool { return class == name.Text() || isTarget && reclass.Fits(name.Text(), class) }
+			if slices.ContainsFunc(classes, isAsked) {
+				return fmt.Errorf("the template at %s asks for %s by that name; change that first, or exclude the file in the config",
+					s.model.Config.Place(name), name.Text())
 			}
 		}
 	}

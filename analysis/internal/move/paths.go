@@ -36,7 +36,7 @@ func (m *mover) requireNothingLeftBehind() error {
 // requireIgnoredAlike keeps a move from handing a private file to git, and from taking one away from it.
 func (m *mover) requireIgnoredAlike() error {
 	// Only git knows the user's own list, which is outside the checkout.
-	ignored := revision.Ignored(m.Config.Root, slices.Concat(slices.Collect(maps.Keys(m.targets)), slices.Collect(maps.Values(m.targets))))
+	ignored := revision.Ignored(slices.Concat(slices.Collect(maps.Keys(m.targets)), slices.Collect(maps.Values(m.targets))))
 	ignores := func(path string) bool { return ignored[path] || m.GitIgnoresFile(path) }
 	for _, path := range slices.Sorted(maps.Keys(m.targets)) {
 		from, to := m.Config.Relative(path), m.Config.Relative(m.targets[path])

@@ -93,7 +93,7 @@ func IsSecretStep(parent *yamldoc.Element, step yamldoc.Step) bool {
 // IsLabelledKey is true of a key that leaves it to another to say what its value is.
 func IsLabelledKey(name string) bool {
 	switch name {
-	case "value", "Value", "val", "default", "data", "stringData", "content", "contents", "ParameterValue", "values", "defaultValue", "default_value":
+	case "value", "Value", "val", "default", "data", "stringData", "content", "contents", "ParameterValue", "values", "text", "defaultValue", "default_value":
 		return true
 	}
 	return false

@@ -54,6 +54,10 @@ var endingsByLetter = func() (table ['z' + 1][]string) {
 func clueOf(name string) clue {
 	found, last := noClue, ""
 	for word := range wordsOf(name) {
+		// What follows in passwords_by_host says how they are filed, and not what they are.
+		if found != noClue && (word == "by" || word == "per") {
+			return found
+		}
 		found, last = max(found, clueOfWord(word)), word
 	}
 	switch {
@@ -84,6 +88,10 @@ func hasSuffixFold(text, suffix string) bool {
 func clueOfWord(word string) clue {
 	if len(word) < 2 {
 		return noClue
+	}
+	// Capitals may run words together.
+	if strings.Contains(word, "PASSWORD") || strings.HasPrefix(word, "SECRET") {
+		return surelySecret
 	}
 	if isUpper(word[0]) {
 		word = strings.ToLower(word)
@@ -145,12 +153,15 @@ func IsNamedIn(text string) bool {
 // IsKey reports whether a key's name alone makes whatever it holds secret.
 func IsKey(name string) bool { return clueOf(name) == surelySecret }
 
-var fileOfSecrets = regexp.MustCompile(`(?i)(?:^|[/_.-])(?:secrets|passwords|credentials)(?:/|\.\w+$)`)
-
 // IsFile reports whether the name of a file or of its folder says that it holds secrets. path has slashes.
 func IsFile(path string) bool {
-	mayBe := func(stem string) bool { return strings.Contains(path, stem) }
-	return slices.ContainsFunc([]string{"ecrets", "asswords", "redentials"}, mayBe) && fileOfSecrets.MatchString(path)
+	for word := range wordsOf(path) {
+		isWord := func(other string) bool { return strings.EqualFold(word, other) }
+		if slices.ContainsFunc([]string{"secrets", "passwords", "credentials"}, isWord) {
+			return true
+		}
+	}
+	return strings.Contains("/"+path, "/secret.")
 }
 
 // IsPath reports whether a path of keys leads into a secret, whatever is at its end.
@@ -210,7 +221,7 @@ func isBareWord(text string) bool {
 func AnnouncesSecret(argument string) bool {
 	isShortFlag := len(argument) == 2 && argument[0] == '-'
 	isName := !strings.ContainsAny(argument, " /=") && (strings.HasPrefix(argument, "-") || !strings.Contains(argument, "."))
-	isAuthFlag := strings.HasPrefix(argument, "--") && strings.HasSuffix(argument, "-auth")
+	isAuthFlag := strings.HasPrefix(argument, "--") && strings.HasSuffix(argument, "auth")
 	return isShortFlag || isAuthFlag || isName && clueOf(argument) >= maybeSecret
 }
 

@@ -12,7 +12,7 @@ import (
 var (
 	// A word is small letters with a few digits, the name of a device, capitals, or words run together.
 	word = regexp.MustCompile(`^(?:\d{0,4}(?:[a-z]{1,24}\d{0,4})?|\d{0,4}[a-z]{1,8}\d{1,4}[a-z]{1,8}\d{0,4}|\d{1,12}|(?:en|wl|nvme\d|k8s\d{0,2})(?:[a-z]\d{1,3}){1,4}|[A-Z]{2,4}v\d` +
-		`|[A-Z]{1,10}\d{0,3}|\d{1,4}[KMGT]i?B?|[a-z]{4,12}(?:URL|IP|ID|DNS|TLS)|[a-z]{0,12}(?:[A-Z]{0,3}[A-Z][a-z]{2,14}|If|On|Of|To|No){1,5}(?:[A-Z]{2,4})?)$`)
+		`|[A-Z]{1,10}\d{0,3}|\d{1,4}[KMGT]i?B?|[a-z]{4,12}(?:URL|IP|ID|DNS|TLS)|[a-z]{0,12}(?:[A-Z]{0,3}[A-Z][a-z]{2,14}|If|On|Of|To|No){1,5}(?:[A-Z]{2,6})?)$`)
 	unspeakable = regexp.MustCompile(`(?i)[bcdfghjklmnpqrstvwxz]{8}|(?:[jqxz].*){4}`)
 	hexGroups   = regexp.MustCompile(`(?i)^[\da-f]{4,}(?:-[\da-f]{4,}){2,}$`)
 )

@@ -57,9 +57,12 @@ func (Dialect) Absence(m *model.Model, class string) reclass.Absence {
 // AbsenceGoesByNames implements model.Dialect.
 func (Dialect) AbsenceGoesByNames() bool { return true }
 
-// IsOfLibrary reports whether a class is in one of the two trees that teams install rather than write.
-func IsOfLibrary(class string) bool {
-	top, _ := model.TopNames(class)
+// IsInstalledOrGenerated reports whether a file is a class of the two trees that teams install, or a node that Salt writes.
+func IsInstalledOrGenerated(file *model.File) bool {
+	if file.Role == model.NodeFile {
+		return strings.HasPrefix(file.Relative, "_generated/")
+	}
+	top, _ := model.TopNames(file.Name)
 	return top == serviceTree || top == systemTree
 }
 

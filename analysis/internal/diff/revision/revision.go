@@ -46,9 +46,8 @@ type entry struct {
 	repository *repository
 	children   map[string]*entry
 	// onDisk is set for what is read from the disk.
-	onDisk bool
-	// isPrivate is set for what git ignores, unless it is installed.
-	isPrivate bool
+	onDisk    bool
+	isIgnored bool
 	// staged is set for a file that git holds through a filter.
 	staged *staged
 	// open lists a submodule when it is first entered.
@@ -134,10 +133,10 @@ func (f *FS) load(into *entry, r *repository, commit, installed string) error {
 		if err != nil {
 			continue
 		}
-		isIgnored, isPrivate := i >= len(listings[1]), !isInstalled(absolute, info, installed)
-		if isIgnored || !isPrivate {
+		isIgnored := i >= len(listings[1])
+		if isIgnored || isInstalled(absolute, info, installed) {
 			kind := source.Entry{Folder: info.IsDir(), Link: info.Mode()&fs.ModeSymlink != 0}
-			into.add(strings.TrimSuffix(path, "/"), &entry{Entry: kind, onDisk: true, isPrivate: isPrivate})
+			into.add(strings.TrimSuffix(path, "/"), &entry{Entry: kind, onDisk: true, isIgnored: isIgnored})
 		}
 	}
 	return nil
@@ -183,8 +182,7 @@ func (f *FS) real(path string) string {
 	return path
 }
 
-// IsPrivate reports whether a file is kept out of git: it is ignored and no part of an installed library or formula, or
-// a link leads to it outside any repository.
+// IsPrivate reports whether a file is kept out of git: it is ignored, or a link leads to it outside any repository.
 func (f *FS) IsPrivate(path string) bool {
 	target, entry, _ := f.find(path, 0) // a file that is new is not private
 	if entry == nil && !source.Within(f.top, target) {
@@ -198,7 +196,7 @@ func (f *FS) IsPrivate(path string) bool {
 			break
 		}
 	}
-	return isInside && at != nil && at.isPrivate
+	return isInside && at != nil && at.isIgnored
 }
 
 // maxLinks is how many links a path may pass before it is taken for a loop.

@@ -21,6 +21,9 @@ var networkPath = regexp.MustCompile(`\bkubernetes` + step + `(master|pool|commo
 // step leads from one key to the next: a colon, or the end of one look-up and the start of another.
 const step = `(?::|(?:["']\]|["'](?:, *\{\})?\))?(?:\.get\(["']|\.|\[["']))`
 
+// wholeSection matches where a template takes a network section as a whole.
+var wholeSection = regexp.MustCompile(`\bkubernetes` + step + `(master|pool|common)` + step + `network` + model.WholeMapping)
+
 var writtenSection = regexp.MustCompile(`(?s)\bkubernetes:.*\b(?:master|pool):.*\bnetwork:`)
 
 // requireNoMention fails if a value or a state names a key that goes by its path, which only Salt follows.
@@ -30,16 +33,41 @@ func (m *Migration) requireNoMention(around *model.Surroundings) error {
 			return fmt.Errorf("the template %s has a network section, which no proof sees; migrate it by hand, and then exclude it in the config",
 				m.before.Config.Relative(text.Path))
 		}
-		for _, match := range networkPath.FindAllStringSubmatchIndex(text.Text, -1) {
-			span := text.Span(match[0], match[1])
-			role, key := text.Text[match[2]:match[3]], text.Text[match[4]:match[5]]
-			if !isInComment(span) && !m.isInReference(span) && m.removes(kubernetes.Path(role, key)) {
-				return fmt.Errorf("%s names %s, which the migration takes away; change that first or, if it reads both layouts, exclude the file in the config",
-					m.before.Config.Place(span), strings.Join(kubernetes.Path(role, key), ":"))
-			}
+		if span, path := m.firstMention(text); path != "" {
+			return fmt.Errorf("%s names %s, which the migration takes away; change that first or, if it reads both layouts, exclude the file in the config",
+				m.before.Config.Place(span), path)
 		}
 	}
 	return nil
+}
+
+// noteScripts names the scripts that pick nodes by a key that goes. They are no part of what Salt deploys, so they stop nothing.
+func (m *Migration) noteScripts(around *model.Surroundings) {
+	for _, text := range around.Scripts() {
+		if span, path := m.firstMention(text); path != "" {
+			m.Notes = append(m.Notes, Remark{span, "this script names " + path + ", which the migration takes away; change it too"})
+		}
+	}
+}
+
+// firstMention returns where a text names a key that goes, and that key's path, which is "" if there is none.
+func (m *Migration) firstMention(text *source.File) (source.Span, string) {
+	for _, match := range networkPath.FindAllStringSubmatchIndex(text.Text, -1) {
+		span := text.Span(match[0], match[1])
+		path := kubernetes.Path(text.Text[match[2]:match[3]], text.Text[match[4]:match[5]])
+		if !isInComment(span) && !m.isInReference(span) && m.removes(path) {
+			return span, strings.Join(path, ":")
+		}
+	}
+	for _, match := range wholeSection.FindAllStringSubmatch(text.Text, -1) {
+		for _, key := range kubernetes.Keys().Members {
+			path := kubernetes.Path(match[1], key.Name)
+			if span := model.FirstLookUp(text, key.Name); span.File != nil && !isInComment(span) && m.removes(path) {
+				return span, strings.Join(path, ":")
+			}
+		}
+	}
+	return source.Span{}, ""
 }
 
 // textsThatMayMention leaves out the formulas, which are rendered instead.

@@ -56,6 +56,7 @@ func Run(ctx context.Context, r *lint.Result, request Request) (*Migration, erro
 	}
 	m.caveats = caveatsOf(r, plan)
 	m.setAsideIncomplete()
+	m.noteScripts(around)
 	migrated, err := lint.Check(ctx, plan.after, r)
 	if err != nil {
 		return nil, err
