@@ -53,11 +53,9 @@ func checkIncludesInBranches(p *ModelPass, file *model.File) {
 			return
 		}
 		message := fmt.Sprintf("there is no pillar %s, so a machine that takes this branch gets an error in place of its pillar", entry.Name)
-		f := p.Report(entry.Element.Span(), message, "correct the name, or add "+p.Config.Relative(p.FileFor(entry.Name)))
+		f := p.Report(entry.Element.Span(), message, "")
 		f.Severity, f.Subject = finding.Warning, entry.Name
-		if nearest := nearestClass(p, entry.Name); nearest != "" {
-			suggestClass(f, entry.Name, nearest)
-		}
+		suggestRemedy(p, f, entry.Name)
 	}
 }
 
@@ -65,10 +63,15 @@ func explainMissingClass(p *ModelPass, f *finding.Finding, failure *failure) {
 	if failure.Class == "" || p.Config.Reclass.IsPattern(failure.Class) {
 		return
 	}
-	if nearest := nearestClass(p, failure.Class); nearest != "" {
-		suggestClass(f, failure.Class, nearest)
+	suggestRemedy(p, f, failure.Class)
+}
+
+// suggestRemedy names the class that was meant, or else the file to add.
+func suggestRemedy(p *ModelPass, f *finding.Finding, class string) {
+	if nearest := nearestClass(p, class); nearest != "" {
+		suggestClass(f, class, nearest)
 	} else {
-		f.Remedy = "correct the name, or add " + p.Config.Relative(p.FileFor(failure.Class))
+		f.Remedy = "correct the name, or add " + p.Config.Relative(p.FileFor(class))
 	}
 }
 

@@ -15,15 +15,13 @@ import (
 type report struct {
 	*finding.Finding
 	nodes finding.NodeSet
-	// file is the finding's own. It is here because each edit goes through all reports.
-	file *source.File
 }
 
 func appendReports(reports []report, findings []*finding.Finding, nodes finding.NodeSet) []report {
 	for _, f := range findings {
 		// What Salt or reclass sets by itself is written nowhere.
 		if f.Span.File != nil {
-			reports = append(reports, report{f, nodes, f.Span.File})
+			reports = append(reports, report{f, nodes})
 		}
 	}
 	return reports
@@ -60,13 +58,13 @@ func (r *run) gather(lists [][]report, earlier *Result) []*finding.Finding {
 	isChanged := map[*source.File]bool{}
 	for i, reports := range lists {
 		for _, changed := range differing(earlier.reports[i], reports) {
-			isChanged[changed.file] = true
+			isChanged[changed.Span.File] = true
 		}
 	}
 	var reports []report
 	for _, list := range lists {
 		for _, one := range list {
-			if isChanged[one.file] {
+			if isChanged[one.Span.File] {
 				reports = append(reports, one)
 			}
 		}

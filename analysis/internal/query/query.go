@@ -3,12 +3,11 @@ package query
 
 import (
 	"context"
+	"encoding/json/jsontext"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
-
-	"encoding/json/jsontext"
 
 	"k8s-pillar-ls/analysis/internal/display"
 	"k8s-pillar-ls/analysis/internal/model"

@@ -7,11 +7,11 @@ import (
 	"syscall"
 )
 
-func keepOwner(path string, original os.FileInfo) {
+func keepOwner(chown func(uid, gid int) error, original os.FileInfo) {
 	if stat, ok := original.Sys().(*syscall.Stat_t); ok {
 		// Any member may give a file to a group, but only root to another user.
-		_ = os.Lchown(path, -1, int(stat.Gid))
-		_ = os.Lchown(path, int(stat.Uid), -1)
+		_ = chown(-1, int(stat.Gid))
+		_ = chown(int(stat.Uid), -1)
 	}
 }
 

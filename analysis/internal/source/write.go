@@ -113,7 +113,7 @@ func makeFolders(dir string, mode fs.FileMode, model string) error {
 		return err
 	}
 	if info, err := os.Stat(model); err == nil {
-		keepOwner(dir, info)
+		keepOwner(func(uid, gid int) error { return os.Lchown(dir, uid, gid) }, info)
 	}
 	return nil
 }
@@ -251,7 +251,7 @@ func writeBeside(path, text, model string) (string, error) {
 	mode := os.FileMode(0o644)
 	if info, err := os.Stat(model); err == nil {
 		mode = info.Mode()
-		keepOwner(file.Name(), info)
+		keepOwner(file.Chown, info)
 	}
 	_, err = file.WriteString(text)
 	keepAttributes(file, model)

@@ -96,8 +96,9 @@ func (s printedSecrets) areIn(flat *output, value *yamldoc.Element) bool {
 func (s printedSecrets) holdOneOf(text string) bool {
 	// A shorter one is part of many a harmless text.
 	const shortestPart = 4
+	lower := strings.ToLower(text)
 	for known := range s.texts {
-		if known == text && text != "" || len(known) >= shortestPart && strings.Contains(strings.ToLower(text), strings.ToLower(known)) {
+		if known == text && text != "" || len(known) >= shortestPart && strings.Contains(lower, strings.ToLower(known)) {
 			return true
 		}
 	}

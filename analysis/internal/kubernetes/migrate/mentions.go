@@ -43,7 +43,7 @@ func (m *Migration) requireNoMention(around *model.Surroundings) error {
 
 // noteScripts names the scripts that pick nodes by a key that goes. They are no part of what Salt deploys, so they stop nothing.
 func (m *Migration) noteScripts(around *model.Surroundings) {
-	for _, text := range around.Scripts() {
+	for _, text := range slices.DeleteFunc(around.Scripts(), cannotMention) {
 		if span, path := m.firstMention(text); path != "" {
 			m.Notes = append(m.Notes, Remark{span, "this script names " + path + ", which the migration takes away; change it too"})
 		}
@@ -83,9 +83,12 @@ func (m *Migration) textsThatMayMention(around *model.Surroundings) []*source.Fi
 			texts = append(texts, file.Source())
 		}
 	}
-	return slices.DeleteFunc(texts, func(text *source.File) bool {
-		return !strings.Contains(text.Text, "network") || !strings.Contains(text.Text, kubernetes.Formula)
-	})
+	return slices.DeleteFunc(texts, cannotMention)
+}
+
+// cannotMention keeps the patterns away from most texts.
+func cannotMention(text *source.File) bool {
+	return !strings.Contains(text.Text, "network") || !strings.Contains(text.Text, kubernetes.Formula)
 }
 
 func isInComment(span source.Span) bool {

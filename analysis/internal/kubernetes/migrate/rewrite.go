@@ -108,6 +108,7 @@ func (f *fileEdit) run(sites []*site, pointers []pointer) {
 		case e.switchesAreClear():
 			e.renameSections()
 			e.moveFlatKeys()
+			e.noteLostOverride()
 			if f.target == kubernetes.CNIs {
 				e.switchByList()
 			} else {

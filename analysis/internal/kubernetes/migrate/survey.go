@@ -73,8 +73,11 @@ func spareTest(r *model.Resolution) func(*model.Node) bool {
 		}
 	}
 	return func(node *model.Node) bool {
+		if node.Origin != model.Alone {
+			return false
+		}
 		for name := range computed {
-			if node.Origin == model.Alone && strings.HasPrefix(node.ID, name.prefix) && strings.HasSuffix(node.ID, name.suffix) {
+			if strings.HasPrefix(node.ID, name.prefix) && strings.HasSuffix(node.ID, name.suffix) {
 				return true
 			}
 		}

@@ -48,7 +48,6 @@ func (e siteEdit) anyVisit(holds func(visit) bool) bool { return slices.Contains
 
 // switchByList writes cnis. Lists append where scalars override, so a class that departs from its base gets ~cnis.
 func (e siteEdit) switchByList() {
-	e.noteLostOverride()
 	own := e.visits[0].own
 	usesFlags := e.anyVisit(func(v visit) bool {
 		return len(v.own.Flags) > 0 || !v.own.Engine.Exists() && !v.own.List.Exists() && len(kubernetes.Without(v.before, v.after)) > 0
@@ -167,7 +166,6 @@ func (e siteEdit) takeFlags(cnis []string) []yamldoc.Item {
 
 // switchByFlags sets enabled for the CNIs that the class chooses, and clears it for those that it overrides.
 func (e siteEdit) switchByFlags() {
-	e.noteLostOverride()
 	own := e.visits[0].own
 	var on, off []string
 	if own.Engine.Exists() || own.List.Exists() {
