@@ -184,26 +184,27 @@ func (f *FS) real(path string) string {
 
 // IsPrivate reports whether a file is kept out of git: it is ignored, or a link leads to it outside any repository.
 func (f *FS) IsPrivate(path string) bool {
-	target, entry, _ := f.find(path, 0) // a file that is new is not private
-	if entry == nil && !source.Within(f.top, target) {
+	target, at, _ := f.follow(path, 0) // a file that is new is not private
+	if !source.Within(f.top, target) {
 		return source.RepositoryOf(f.disk, filepath.Dir(target)) == ""
 	}
-	rest, isInside := strings.CutPrefix(f.real(path), f.top)
-	at := f.tree
-	for name := range strings.FieldsFuncSeq(rest, func(r rune) bool { return r == filepath.Separator }) {
-		at = at.children[name]
-		if at == nil || at.onDisk {
-			break
-		}
-	}
-	return isInside && at != nil && at.isIgnored
+	return at != nil && at.isIgnored
 }
 
 // maxLinks is how many links a path may pass before it is taken for a loop.
 const maxLinks = 40
 
 // find follows a path and its links. The entry is nil if the returned real path is to be read from the disk.
-func (f *FS) find(path string, links int) (string, *entry, error) {
+func (f *FS) find(path string) (string, *entry, error) {
+	path, at, err := f.follow(path, 0)
+	if at != nil && at.onDisk {
+		return path, nil, nil
+	}
+	return path, at, err
+}
+
+// follow is find, except that it returns the entry from which on a path is on the disk.
+func (f *FS) follow(path string, links int) (string, *entry, error) {
 	path = f.real(path)
 	if !source.Within(f.top, path) {
 		return path, nil, nil
@@ -215,7 +216,7 @@ func (f *FS) find(path string, links int) (string, *entry, error) {
 		case at == nil || links > maxLinks:
 			return path, nil, &fs.PathError{Op: "open", Path: path, Err: fs.ErrNotExist}
 		case at.onDisk:
-			return path, nil, nil
+			return path, at, nil
 		case at.open != nil:
 			at.open()
 		case at.Link:
@@ -224,7 +225,7 @@ func (f *FS) find(path string, links int) (string, *entry, error) {
 			if !filepath.IsAbs(target) {
 				target = filepath.Join(filepath.Dir(walked), target)
 			}
-			return f.find(filepath.Join(target, path[len(walked):]), links+1)
+			return f.follow(filepath.Join(target, path[len(walked):]), links+1)
 		}
 	}
 	return path, at, nil
@@ -232,7 +233,7 @@ func (f *FS) find(path string, links int) (string, *entry, error) {
 
 // ReadDir implements source.FS.
 func (f *FS) ReadDir(path string) ([]fs.DirEntry, error) {
-	path, at, err := f.find(path, 0)
+	path, at, err := f.find(path)
 	if err != nil {
 		return nil, err
 	} else if at == nil {
@@ -247,7 +248,7 @@ func (f *FS) ReadDir(path string) ([]fs.DirEntry, error) {
 
 // ReadFile implements source.FS.
 func (f *FS) ReadFile(path string) (string, error) {
-	path, at, err := f.find(path, 0)
+	path, at, err := f.find(path)
 	switch {
 	case err != nil:
 		return "", err
@@ -281,7 +282,7 @@ func blobID(text string, digits int) string {
 
 // Stat implements source.FS.
 func (f *FS) Stat(path string) (fs.FileInfo, error) {
-	path, at, err := f.find(path, 0)
+	path, at, err := f.find(path)
 	if err != nil {
 		return nil, err
 	} else if at == nil {
@@ -292,7 +293,7 @@ func (f *FS) Stat(path string) (fs.FileInfo, error) {
 
 // RealPath implements source.FS.
 func (f *FS) RealPath(path string) (string, error) {
-	path, at, err := f.find(path, 0)
+	path, at, err := f.find(path)
 	if err == nil && at == nil {
 		return f.disk.RealPath(path)
 	}
